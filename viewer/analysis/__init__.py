@@ -1,0 +1,1 @@
+"""Traces to problems: own or library code, folds, grouping, likely cause, merged tree."""

@@ -1,0 +1,1 @@
+"""Settings, file association and the user's editor."""

@@ -1,0 +1,1 @@
+"""An open log or job, kept current as it loads and grows."""

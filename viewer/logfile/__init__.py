@@ -1,0 +1,1 @@
+"""Bytes to lines: opening, the block index, pattern scans, following."""

@@ -1,0 +1,1 @@
+"""Lines to traces: cue scan, line cleaning, streams and formats."""

@@ -1,0 +1,1 @@
+"""Text to name tree: demangling, the C++ name parser, library rules, Eigen formulas."""

@@ -1,0 +1,55 @@
+"""What every part of one window shares: settings, colours and the fixed-width font."""
+
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication
+
+from viewer.desktop.settings import Settings, SettingsStore
+from viewer.ui.theme.colors import DARK, LIGHT, Colors
+from viewer.ui.theme.style import apply_style
+
+
+class Context(QObject):
+    settings_changed = Signal()
+    look_changed = Signal()  # the colours or the font
+    announced = Signal(str)  # a passing sentence for the status bar
+
+    def __init__(self, store: SettingsStore) -> None:
+        super().__init__()
+        self.store = store
+        self.colors = self._chosen_colors()
+        self.font = self._chosen_font()
+        apply_style(self.colors)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._update_look)
+
+    @property
+    def settings(self) -> Settings:
+        return self.store.current
+
+    def change_settings(self, **changes: Any) -> None:
+        try:
+            self.store.change(**changes)
+        except OSError as error:
+            self.announced.emit(f"Settings could not be saved: {error.strerror}.")
+        self._update_look()
+        self.settings_changed.emit()
+
+    def _update_look(self) -> None:
+        colors, font = self._chosen_colors(), self._chosen_font()
+        if (colors, font) == (self.colors, self.font):
+            return
+        if colors != self.colors:
+            apply_style(colors)
+        self.colors, self.font = colors, font
+        self.look_changed.emit()
+
+    def _chosen_colors(self) -> Colors:
+        system = DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
+        return {"light": LIGHT, "dark": DARK}.get(self.settings.theme, system)
+
+    def _chosen_font(self) -> QFont:
+        family = self.settings.font_family or QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
+        font = QFont(family, self.settings.font_size)
+        font.setStyleHint(QFont.StyleHint.Monospace)
+        return font

@@ -1,0 +1,54 @@
+"""Widgets and tooltips in which log text stays text. Qt would take `std::unique_ptr<Table>` for HTML."""
+
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+
+_TOOLTIP_CHARACTERS = 1200
+
+
+def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
+    """`look` names a variant in resources/style.qss."""
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setProperty("look", look)
+    widget.setWordWrap(wrap)
+    widget.setText(text)
+    return widget
+
+
+def tooltip(text: str) -> str:
+    if len(text) > _TOOLTIP_CHARACTERS:
+        text = text[:_TOOLTIP_CHARACTERS] + "…"
+    return f'<qt><p style="white-space: pre-wrap">{escape(text)}</p></qt>' if text else ""
+
+
+def without_mnemonics(text: str) -> str:
+    """For tabs, menus and buttons, where `&` would underline the next letter."""
+    return text.replace("&", "&&")
+
+
+def column(owner: QWidget, *widgets: QWidget) -> QBoxLayout:
+    """Stack widgets edge to edge."""
+    layout = QVBoxLayout(owner)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(0)
+    for widget in widgets:
+        layout.addWidget(widget)
+    return layout
+
+
+def bar(*widgets: QWidget | None, look: str = "bar") -> QFrame:
+    """A strip of controls above a pane; None is a stretching gap."""
+    frame = QFrame()
+    frame.setProperty("look", look)
+    layout = QHBoxLayout(frame)
+    layout.setContentsMargins(10, 4, 6, 4)
+    layout.setSpacing(6)
+    for widget in widgets:
+        if widget is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(widget)
+    return frame
