@@ -1,0 +1,95 @@
+"""Put the values of `[with T = …]` in place of the template parameters of a signature."""
+
+import re
+
+from viewer.symbols.layout import MARK
+from viewer.symbols.tree import MAX_NAME_LENGTH, Node, build_tree
+
+Bindings = tuple[tuple[str, str], ...]
+
+# GCC also binds member types: `std::vector<_Tp>::value_type = int`.
+_PARAMETER = re.compile(r"(?:.*[ *&.])?([A-Za-z_]\w*(?::\d+)?)(?:\.\.\.)?", re.DOTALL)
+_USE = re.compile(r"(\bconst )?(?<![\w.])(?<!::)([A-Za-z_]\w*(?::\d+)?)( ?&&?)?")
+_PACK_BRACKETS = ("{}", "<>", "()")
+_EXPANSION = re.compile(r" ?\.\.\.\s*$")
+_CLAUSE_SEPARATOR = re.compile(r"[;,] ?(?=[^;,=]{1,200}=)")
+
+
+def split_bindings(text: str) -> tuple[str, Bindings]:
+    """Take a closing `[with …]` off a signature. Clang leaves out the word."""
+    if "=" not in text or "[" not in text:
+        return text, ()
+    root = build_tree(text)
+    if not root.groups or root.groups[-1].opener != "[" or text[root.groups[-1].end :].strip():
+        return text, ()
+    clause = root.groups[-1]
+    entries = [entry for item in clause.items for entry in _split_at_semicolons(item)]
+    pairs: list[tuple[str, str]] = []
+    for entry in entries:
+        name, equals, value = entry.partition("=")
+        if equals:
+            pairs.append((name.strip().removeprefix("with "), value.strip()))
+        elif not pairs:
+            return text, ()
+    return text[: clause.start].rstrip(), tuple(pairs)
+
+
+def _split_at_semicolons(item: Node) -> list[str]:
+    return item.text.split("; ")
+
+
+def parameter_name(declared: str) -> str:
+    """`N` of GCC's `long unsigned int N`; empty for what is no template parameter."""
+    match = _PARAMETER.fullmatch(declared)
+    return match[1] if match else ""
+
+
+def substitute(text: str, bindings: Bindings) -> str:
+    values = {name: value for declared, value in bindings if (name := parameter_name(declared))}
+    uses = sum(len(values.get(name, "")) for _, name, _ in _USE.findall(text))
+    if not uses or uses > MAX_NAME_LENGTH:
+        return text
+    packs = {name: _members(value) for name, value in values.items() if _is_pack(value)}
+    values |= {name: ", ".join(members) for name, members in packs.items()}
+    pieces = []
+    position = 0
+    for node in build_tree(text).walk() if packs and "..." in text else ():
+        if node.start < position or not _EXPANSION.search(node.shape):
+            continue
+        pattern = _EXPANSION.sub("", node.text)
+        used = {name: packs[name] for _, name, _ in _USE.findall(pattern) if name in packs}
+        if not used:
+            continue
+        rows = list(zip(*used.values(), strict=False))
+        if len(rows) * (len(pattern) + uses // len(rows or " ")) > MAX_NAME_LENGTH:
+            return text
+        expanded = ", ".join(_replace(pattern, values | dict(zip(used, row, strict=True))) for row in rows)
+        before = _replace(text[position : node.start], values)
+        pieces += [before, " " * before.endswith(",") + expanded] if rows else [before.removesuffix(",")]
+        position = node.end
+    return "".join(pieces) + _replace(text[position:], values)
+
+
+def _is_pack(value: str) -> bool:
+    if value[:1] + value[-1:] not in _PACK_BRACKETS or value.startswith(("<lambda", "{lambda")):
+        return False
+    return MARK.fullmatch(build_tree(value).shape) is not None
+
+
+def _members(pack: str) -> list[str]:
+    return [member.text for member in build_tree(pack).children]
+
+
+def _replace(text: str, values: dict[str, str]) -> str:
+    def bound(use: re.Match[str]) -> str:
+        const, name, reference = use.groups("")
+        value = values.get(name)
+        if value is None:
+            return use[0]
+        if value.endswith("&"):  # references collapse, and cannot be const
+            return value.rstrip("&") + "&" if reference.strip() == "&" else value
+        if const and value.endswith("*"):
+            return f"{value} const{reference}"
+        return ("" if value.startswith("const ") else const) + value + reference
+
+    return _USE.sub(bound, text)

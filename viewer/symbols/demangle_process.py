@@ -1,0 +1,114 @@
+"""Run the demangling child, and replace it when a name kills it or keeps it past the deadline."""
+
+import atexit
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import IO, NamedTuple
+
+from viewer.symbols import demangle_worker
+
+DEADLINE_SECONDS = 1.0  # for one name
+_START_SECONDS = 20.0
+
+_EXPLODES = "Left mangled: it would expand to an enormous name."
+_UNAVAILABLE = "Left mangled: the demangler could not be started."
+
+
+class Answer(NamedTuple):
+    name: str  # empty if it stays mangled
+    note: str = ""
+
+
+class Demangler:
+    """For one thread at a time."""
+
+    def __init__(self) -> None:
+        self._child: _Child | None = None
+        self._unavailable = False
+        atexit.register(self.close)
+
+    def demangle(self, symbols: list[str]) -> list[Answer]:
+        answers: list[Answer] = []
+        while len(answers) < len(symbols):
+            child = self._running_child()
+            if child is None:
+                return answers + [Answer("", _UNAVAILABLE)] * (len(symbols) - len(answers))
+            wanted = symbols[len(answers) :]
+            lines = child.exchange(wanted)
+            answers += [
+                Answer("", _EXPLODES) if line == demangle_worker.TOO_LARGE else Answer(line.decode()) for line in lines
+            ]
+            if len(lines) < len(wanted):
+                answers.append(Answer("", _EXPLODES))
+                self.close()
+        return answers
+
+    def close(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            child.stop()
+
+    def _running_child(self) -> "_Child | None":
+        if self._child and self._child.process.poll() is not None:
+            self.close()
+        if self._child is None and not self._unavailable:
+            with suppress(OSError):
+                self._child = _Child()
+            if self._child is None or self._child.receive(1, _START_SECONDS) != [demangle_worker.READY]:
+                self.close()
+                self._unavailable = True
+        return self._child
+
+
+class _Child:
+    """Pipes have no time-out on Windows, so one thread writes to the child and another reads from it."""
+
+    def __init__(self) -> None:
+        frozen = getattr(sys, "frozen", False)
+        # -P keeps the script's own folder, whose modules could shadow others, off the import path.
+        arguments = ["--demangle-worker"] if frozen else ["-P", demangle_worker.__file__]
+        self.process = subprocess.Popen(
+            [sys.executable, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        self._requests: SimpleQueue[bytes] = SimpleQueue()
+        self._answers: SimpleQueue[list[bytes] | None] = SimpleQueue()
+        threading.Thread(target=self._write, args=(self.process.stdin,), daemon=True).start()
+        threading.Thread(target=self._read, args=(self.process.stdout,), daemon=True).start()
+
+    def exchange(self, symbols: list[str]) -> list[bytes]:
+        """The answers up to the name at which the child died or stalled."""
+        self._requests.put("".join(symbol + "\n" for symbol in symbols).encode())
+        return self.receive(len(symbols), DEADLINE_SECONDS)
+
+    def receive(self, count: int, seconds: float) -> list[bytes]:
+        lines: list[bytes] = []
+        with suppress(Empty):
+            while len(lines) < count and (more := self._answers.get(timeout=seconds)) is not None:
+                lines += more
+        return lines
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        self._requests.put(b"")
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:
+            while request := self._requests.get():
+                pipe.write(request)
+                pipe.flush()
+
+    def _read(self, pipe: IO[bytes]) -> None:
+        unfinished = b""
+        with suppress(OSError), pipe:
+            while chunk := pipe.read1(1 << 20):  # type: ignore[attr-defined]
+                *lines, unfinished = (unfinished + chunk).split(b"\n")
+                self._answers.put(lines)
+        self._answers.put(None)

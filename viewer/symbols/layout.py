@@ -1,0 +1,127 @@
+"""Find the name, its scopes and its parameters in the shape of a node.
+
+A shape is a node's text with one mark in place of each bracketed group, so it is flat, and a regular expression can
+read it. Shapes recur far more often than names do, which makes them the thing to cache.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from viewer.symbols.libraries import library_of
+
+ANGLE, ROUND, SQUARE, CURLY, QUOTE = MARKS = "\x01\x02\x03\x04\x05"
+MARK = re.compile(f"[{MARKS}]")
+
+# Names with brackets of their own, which the parser leaves whole.
+UNNAMED = (
+    r"\((?:anonymous|unnamed|lambda at)\b(?:[^()]|\(x86\)){0,400}\)"
+    r"|\{(?:anonymous|unnamed type#\d+|\{\w+(?:\.\w+)?\}|(?:closure|shim)[\w:#]*)\}"
+    r"|<(?:unnamed|anonymous|lambda_)[\w -]*>"
+    r"|`anonymous[ -]namespace'|'(?:lambda|unnamed)\d*'"
+)
+OPERATOR_SIGN = r"\(\)|\[\]|<=>|<<=|<<(?![\w>])|<=?|>>?=?|->\*?|,"
+
+_WORD = r"[\w$]+(?:\.[\w$]+)*"
+_OPERATOR = (
+    rf"operator\b(?: ?(?:{OPERATOR_SIGN}|[-+*/%^&|~!=]+|\"\" ?\w+)"
+    rf"| (?:new|delete)\b(?: ?{SQUARE})?| [\w:][\w: *&{ANGLE}]*)?"
+)
+_QUALIFIERS = r"(?: ?(?:const|volatile|mutable|&&?))*"
+_PART = (
+    rf"({_OPERATOR}|lambda {SQUARE}|~?(?:{_WORD}|{UNNAMED}|[{CURLY}{QUOTE}{ANGLE}]))"
+    rf"((?:\[abi:\w+\])*)( ?{ANGLE})?({ROUND}{_QUALIFIERS}(?=::)|(?<='){ROUND})?"
+)
+_PARTS = re.compile(_PART)
+_BUILT_IN = r"(?:unsigned|signed|long|short|int|char|double|__int64|__int128)\b"
+_NAME = re.compile(rf"{_BUILT_IN}(?: {_BUILT_IN})+|{_PART}(?:::(?:template )?{_PART})*")
+_PLAIN = re.compile(r"\w+(?:::~?\w+)*")
+
+# Words that stand beside a name and never are one.
+KEYWORD = re.compile(
+    "const|volatile|class|struct|union|enum|typename|static|virtual|inline|constexpr|consteval|explicit|friend|extern"
+    "|public|private|protected|mutable|noexcept|throw|decltype|__attribute__|__declspec|restrict|__restrict(?:__)?"
+    "|__ptr64|__cdecl|__(?:std|this|fast|vector)call"
+)
+_ENDS_SIGNATURE = re.compile(r"\brequires\b|(?<!operator)(?<!operator )->")
+
+
+class Part(NamedTuple):
+    """What stands between two `::`. Groups are given by their number in the node."""
+
+    name: str  # may hold marks, as a conversion operator or a lambda does
+    first_group: int
+    arguments: int | None
+    parameters: int | None  # of a function that encloses what follows
+
+
+class Name(NamedTuple):
+    start: int
+    end: int
+    parts: tuple[Part, ...]
+
+
+class Layout(NamedTuple):
+    names: tuple[Name, ...]  # all that the shape holds, such as a return type
+    main: Name | None
+    parameters: int | None
+
+
+def count_marks(shape: str) -> int:
+    return len(MARK.findall(shape))
+
+
+@lru_cache(maxsize=8192)
+def layout_of(shape: str) -> Layout:
+    names = []
+    main = parameters = None
+    groups = position = 0
+    settled = False
+    for match in _NAME.finditer(shape):
+        start, end = match.span()
+        text = match[0]
+        if start > position:
+            between = shape[position:start]
+            groups += count_marks(between)
+            settled = settled or (main is not None and _ENDS_SIGNATURE.search(between) is not None)
+        position = end
+        if KEYWORD.fullmatch(text):
+            continue
+        parts, groups = _read_parts(text, groups, built_in=match[1] is None)
+        name = Name(start, end, parts)
+        names.append(name)
+        if settled or (parameters is not None and text == "requires"):
+            settled = True
+        elif shape.startswith((ROUND, " " + ROUND), end):
+            main, parameters = name, groups
+        elif parameters is None:
+            main = name
+    return Layout(tuple(names), main, parameters)
+
+
+def _read_parts(text: str, groups: int, built_in: bool) -> tuple[tuple[Part, ...], int]:
+    if built_in:
+        return (Part(_built_in_name(text), groups, None, None),), groups
+    parts = []
+    if _PLAIN.fullmatch(text):
+        parts = [Part(word, groups, None, None) for word in text.split("::")]
+    else:
+        for word, _tags, arguments, parameters in _PARTS.findall(text.replace("::template ", "::")):
+            first = groups
+            if not word.isidentifier():
+                groups += count_marks(word)
+            after_arguments = groups + bool(arguments)
+            parts.append(Part(word, first, groups if arguments else None, after_arguments if parameters else None))
+            groups = after_arguments + bool(parameters)
+    library = library_of(parts[0].name)
+    if library and library.inline:
+        parts[1:-1] = [part for part in parts[1:-1] if not library.inline.fullmatch(part.name)]
+    return tuple(parts), groups
+
+
+def _built_in_name(text: str) -> str:
+    """GCC writes `long unsigned int` for `unsigned long`."""
+    words = text.split()
+    if "long" in words or "short" in words:
+        words = [word for word in words if word != "int"]
+    return " ".join(sorted(words, key=lambda word: word != "unsigned"))

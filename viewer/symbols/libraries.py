@@ -1,0 +1,108 @@
+"""What is known about each library's templates, read from resources/libraries/NAMESPACE.toml when first needed."""
+
+import os
+import re
+from functools import cache
+from itertools import product
+from typing import Any, NamedTuple
+
+from viewer.bundled import RESOURCES
+
+_FOLDER = RESOURCES / "libraries"
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+class Default(NamedTuple):
+    spellings: tuple[str, ...]  # `{0}` stands for the first argument
+    conditions: tuple[tuple[int, str], ...] = ()  # earlier arguments, and the pattern that each must match
+
+
+class Parameter(NamedTuple):
+    name: str
+    values: dict[str, str]  # names for bare numbers
+    defaults: tuple[Default, ...]  # the first whose conditions hold applies
+
+
+class Template(NamedTuple):
+    parameters: tuple[Parameter, ...]
+    aliases: dict[str, str]  # by the arguments that are left once the defaults are dropped
+
+    def parameter_name(self, index: int) -> str:
+        if index < len(self.parameters) and not self.parameters[index].name.endswith("..."):
+            return self.parameters[index].name
+        if self.parameters and self.parameters[-1].name.endswith("..."):
+            return f"{self.parameters[-1].name[:-3]}[{index - len(self.parameters) + 1}]"
+        return ""
+
+
+class Library:
+    def __init__(self, table: dict[str, Any]) -> None:
+        self.shown_as: str = table["shown_as"]
+        self.inline = re.compile("|".join(table["inline"])) if "inline" in table else None
+        self.hidden = frozenset(table.get("hidden", ()))
+        self.trampolines: list[str] = table.get("trampolines", [])
+        self._table = table
+        self._templates: dict[str, Template] = {}
+
+    def template(self, name: str) -> Template | None:
+        """`name` is qualified from below the library's namespace."""
+        if name not in self._templates:
+            declared = self._table.get("templates", {}).get(name)
+            if declared is None:
+                return None
+            self._templates[name] = Template(self._parameters(name, declared), self._aliases(name))
+        return self._templates[name]
+
+    def _parameters(self, template: str, declared: list[str]) -> tuple[Parameter, ...]:
+        names = [re.split("[ :]", declaration)[0] for declaration in declared]
+
+        def spellings(text: str) -> tuple[str, ...]:
+            return tuple(_PLACEHOLDER.sub(lambda match: f"{{{names.index(match[1])}}}", text).split(" | "))
+
+        parameters = []
+        for name, declaration in zip(names, declared, strict=True):
+            head, _, default = declaration.partition(" = ")
+            kind = head.partition(": ")[2]
+            defaults = [
+                Default(
+                    spellings(case["default"]), tuple((names.index(key), test) for key, test in case["when"].items())
+                )
+                for case in self._table.get("special_defaults", ())
+                if template in case["templates"] and case["parameter"] == name
+            ]
+            if default:
+                defaults.append(Default(spellings(default)))
+            parameters.append(Parameter(name, self._table["values"][kind] if kind else {}, tuple(defaults)))
+        return tuple(parameters)
+
+    def _aliases(self, template: str) -> dict[str, str]:
+        aliases = {}
+        for arguments, alias in self._table.get("aliases", {}).get(template, {}).items():
+            kinds = list(dict.fromkeys(_PLACEHOLDER.findall(arguments)))
+            for choice in product(*(self._table["affixes"][kind].items() for kind in kinds)):
+                spelled = {kind: argument for kind, (argument, _) in zip(kinds, choice, strict=True)}
+                affixes = {kind: affix for kind, (_, affix) in zip(kinds, choice, strict=True)}
+                aliases[arguments.format_map(spelled)] = alias.format_map(affixes)
+        return aliases
+
+
+@cache
+def namespaces() -> frozenset[str]:
+    return frozenset(name.removesuffix(".toml") for name in os.listdir(_FOLDER))
+
+
+def library_of(namespace: str) -> Library | None:
+    return _load(namespace) if namespace in namespaces() else None
+
+
+def template_named(name: str) -> Template | None:
+    namespace, _, rest = name.partition("::")
+    library = library_of(namespace)
+    return library.template(rest) if library else None
+
+
+@cache
+def _load(namespace: str) -> Library:
+    import tomllib
+
+    return Library(tomllib.loads((_FOLDER / f"{namespace}.toml").read_text(encoding="utf-8")))

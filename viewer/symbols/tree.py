@@ -1,0 +1,254 @@
+"""The one parser of C++ names and types: any text becomes a tree of bracketed lists from which it can be rebuilt."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from viewer.symbols.layout import (
+    ANGLE,
+    CURLY,
+    MARK,
+    OPERATOR_SIGN,
+    QUOTE,
+    ROUND,
+    SQUARE,
+    UNNAMED,
+    Layout,
+    Part,
+    count_marks,
+    layout_of,
+)
+
+MAX_NAME_LENGTH = 1_000_000  # longer text stays one leaf
+
+_MARK_OF = {"<": ANGLE, "(": ROUND, "[": SQUARE, "{": CURLY, "`": QUOTE}
+_OPENER_OF = {">": "<", ")": "(", "]": "[", "}": "{", "'": "`"}
+
+_PLAIN = r"[^<>()\[\]{},`']*+"
+_NOT_A_BRACKET = "|".join(
+    (
+        rf"(?<=[r ])(?:(?<=\boperator)|(?<=\boperator ))(?:{OPERATOR_SIGN})",
+        r"(?<=-)(?<!operator-)(?<!operator--)>|(?<=\boperator-)>",
+        r"(?<=\))<[<=]?|(?<= )(?:<<?=?|<=>|>=)(?= )|<=|(?<=\b\d)<<?",  # comparisons and shifts
+        r"\[abi:\w+\]|'(?:[^'\\]|\\\w{1,8}|\\.)'",
+        UNNAMED,
+    )
+)
+_TOKEN = re.compile(rf"({_PLAIN}(?:(?:{_NOT_A_BRACKET}){_PLAIN})*)(.?)", re.DOTALL)
+_INTEGER = re.compile(rf"\s*{ROUND}?(-?)(0x[\da-fA-F]{{1,32}}|\d{{1,40}}|true|false)[uUlL]*\s*")
+_CONST = re.compile(r"\bconst\b")
+_LAMBDA = re.compile(r"[({<'~]*(?:lambda\b|lambda[_\d]|\$_\d|__lambda\d|closure\b|anonymous class\))")
+_ANONYMOUS = frozenset(
+    ("(anonymous namespace)", "{anonymous}", "<unnamed>", "`anonymous namespace'", "`anonymous-namespace'")
+)
+
+
+class Group:
+    """A bracketed, comma-separated list. `closer` is empty if the text was cut off before it."""
+
+    __slots__ = ("closer", "end", "items", "opener", "start")
+
+    opener: str
+    items: list["Node"]
+    closer: str
+    start: int
+    end: int
+
+    @property
+    def is_empty(self) -> bool:
+        return len(self.items) == 1 and not self.items[0].shape.strip()
+
+
+class Scope(NamedTuple):
+    name: str  # qualified
+    arguments: Sequence["Node"]
+
+
+class Node:
+    """A whole name, or one item of a group. `shape` is its text with a mark in place of each of its `groups`."""
+
+    __slots__ = ("end", "groups", "shape", "source", "start")
+
+    shape: str
+    groups: Sequence[Group]
+    source: str
+    start: int
+    end: int
+
+    def __repr__(self) -> str:
+        return f"Node({self.text[:80]!r})"
+
+    @property
+    def text(self) -> str:
+        return self.source[self.start : self.end].strip()
+
+    @property
+    def layout(self) -> Layout:
+        # Without groups, a mark is only a control character that the text happened to hold.
+        return layout_of(self.shape if self.groups else MARK.sub(" ", self.shape))
+
+    @property
+    def name(self) -> str:
+        """Qualified, with no arguments, inline or anonymous namespaces, or ABI tags."""
+        return "::".join(self.part_name(part) for part in self.parts)
+
+    @property
+    def own_name(self) -> str:
+        parts = self.parts
+        return self.part_name(parts[-1]) if parts else ""
+
+    @property
+    def arguments(self) -> Sequence["Node"]:
+        parts = self.parts
+        return self.items_of(parts[-1].arguments) if parts else ()
+
+    @property
+    def scopes(self) -> tuple[Scope, ...]:
+        """What encloses the name, outermost first."""
+        scopes: list[Scope] = []
+        for part in self.parts[:-1]:
+            outer = scopes[-1].name + "::" if scopes else ""
+            scopes.append(Scope(outer + self.part_name(part), self.items_of(part.arguments)))
+        return tuple(scopes)
+
+    @property
+    def parameters(self) -> Sequence["Node"] | None:
+        """None unless this is a function."""
+        index = self.layout.parameters
+        if index is None or self._is_declarator(index):
+            return None
+        items = self.items_of(index)
+        return () if len(items) == 1 and items[0].shape == "void" else items
+
+    @property
+    def result(self) -> "Node | None":
+        """A function's return type, where it is printed."""
+        layout = self.layout
+        if layout.main is None or layout.main is layout.names[0] or self.parameters is None:
+            return None
+        node = Node()
+        node.shape = self.shape[: layout.main.start]
+        node.groups = self.groups[: count_marks(node.shape)]
+        node.source, node.start = self.source, self.start
+        node.end = self.start + len(node.shape) + sum(group.end - group.start - 1 for group in node.groups)
+        return node
+
+    @property
+    def is_const(self) -> bool:
+        """Whether the type named is const, on whichever side that is written; for a function, whether it is."""
+        main = self.layout.main
+        if main is None or "const" not in self.shape:
+            return False
+        before = self.shape[: main.start] if self.parameters is None else ""
+        return _CONST.search(f"{before} {self.shape[main.end :].partition('*')[0]}") is not None
+
+    @property
+    def declarator(self) -> str:
+        """The `*` and `&` after the name."""
+        main = self.layout.main
+        return "".join(sign for sign in self.shape[main.end :] if sign in "*&") if main else ""
+
+    @property
+    def integer(self) -> int | None:
+        match = _INTEGER.fullmatch(self.shape)
+        if match is None:
+            return None
+        sign, digits = match.groups()
+        if digits in ("true", "false"):
+            return int(digits == "true")
+        return int(sign + digits, 16 if "x" in digits else 10)
+
+    @property
+    def is_cut_off(self) -> bool:
+        return bool(self.groups) and not self.groups[-1].closer
+
+    @property
+    def children(self) -> list["Node"]:
+        return [item for group in self.groups if not group.is_empty for item in group.items]
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all below it, in the order of the text."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            if node.groups:
+                pending += reversed(node.children)
+
+    @property
+    def parts(self) -> list[Part]:
+        main = self.layout.main
+        return [part for part in main.parts if part.name not in _ANONYMOUS] if main else []
+
+    def items_of(self, index: int | None) -> Sequence["Node"]:
+        return () if index is None or self.groups[index].is_empty else self.groups[index].items
+
+    def part_name(self, part: Part) -> str:
+        if part.name.isidentifier() and not part.name.startswith("__lambda"):
+            return part.name
+        groups = iter(self.groups[part.first_group :])
+
+        def restore(_mark: re.Match[str]) -> str:
+            group = next(groups)
+            return self.source[group.start : group.end]
+
+        name = MARK.sub(restore, part.name)
+        return "{lambda}" if _LAMBDA.match(name) else name.replace("operator (", "operator(")
+
+    def _is_declarator(self, index: int) -> bool:
+        """Whether the group is no parameter list but the middle of `void (*)(int)` or `int (&)[3]`."""
+        following = self.groups[index + 1 : index + 2]
+        return any(group.opener in "([" and group.start == self.groups[index].end for group in following)
+
+
+def build_tree(text: str) -> Node:
+    """Never fails: a stray closing bracket is text, and a missing one leaves its group open."""
+    node = Node()
+    node.shape, node.groups, node.source, node.start, node.end = "", (), text, 0, len(text)
+    if len(text) > MAX_NAME_LENGTH or MARK.search(text):
+        node.shape = text
+        return node
+    root = node
+    owners: list[Node] = []  # of the open groups, innermost last
+    open_counts = dict.fromkeys(_MARK_OF, 0)
+    position = 0
+    for piece, sign in _TOKEN.findall(text):
+        position += len(piece) + 1
+        if sign in _MARK_OF:
+            group = Group()
+            group.opener, group.closer, group.start, group.items = sign, "", position - 1, []
+            node.shape += piece + _MARK_OF[sign]
+            if node.groups:
+                node.groups.append(group)
+            else:
+                node.groups = [group]
+            owners.append(node)
+            open_counts[sign] += 1
+        elif sign == "," and owners:
+            node.shape += piece
+            node.end = position - 1
+            group = owners[-1].groups[-1]
+        else:
+            opener = _OPENER_OF.get(sign)
+            # `>` and `'` close only the innermost group; other brackets also end what was left open inside them.
+            if opener is None or not open_counts[opener] or (sign in ">'" and owners[-1].groups[-1].opener != opener):
+                node.shape += piece + sign
+                continue
+            node.shape += piece
+            while True:
+                node.end = position - 1
+                node = owners.pop()
+                group = node.groups[-1]
+                open_counts[group.opener] -= 1
+                if group.opener == opener:
+                    break
+                group.end = position - 1
+            group.closer, group.end = sign, position
+            continue
+        node = Node()
+        node.shape, node.groups, node.source, node.start = "", (), text, position
+        group.items.append(node)
+    node.end = len(text)
+    for owner in owners:
+        owner.end = owner.groups[-1].end = len(text)
+    return root
