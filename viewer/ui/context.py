@@ -14,6 +14,7 @@ class Context(QObject):
     settings_changed = Signal()
     look_changed = Signal()  # the colours or the font
     announced = Signal(str)  # a passing sentence for the status bar
+    menu_requested = Signal(object, object)  # command names (None is a separator), and a global position
 
     def __init__(self, store: SettingsStore) -> None:
         super().__init__()

@@ -24,6 +24,10 @@ def tooltip(text: str) -> str:
     return f'<qt><p style="white-space: pre-wrap">{escape(text)}</p></qt>' if text else ""
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def without_mnemonics(text: str) -> str:
     """For tabs, menus and buttons, where `&` would underline the next letter."""
     return text.replace("&", "&&")
