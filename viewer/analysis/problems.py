@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum, auto
 from typing import NamedTuple
 
-from viewer.model import Place, Trace
+from viewer.analysis.causes import Standing, rank_groups
+from viewer.analysis.exits import repeated_deaths
+from viewer.analysis.grouping import group_traces
+from viewer.analysis.order import reading_order
+from viewer.analysis.ownership import Owners, Ownership
+from viewer.analysis.wording import names_of, origin_of
+from viewer.model import Frame, Place, Role, Trace
 
-
-class Standing(StrEnum):
-    CAUSE = auto()
-    CONSEQUENCE = auto()
-    WARNING = auto()
-    INFO = auto()
+__all__ = ["Analysis", "Problem", "Standing", "analyse"]
 
 
 class Problem(NamedTuple):
@@ -22,9 +22,54 @@ class Problem(NamedTuple):
     reason: str  # why it ranks there, in a line
     origins: str  # who had it: "ranks 0-6, 8-1023"
     blame: Place | None  # its innermost own frame
+    occurrences: int = 1  # the traces beyond these are a shell's word of the same deaths
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
     traces: Sequence[Trace]
     problems: tuple[Problem, ...]
+    owners: Owners
+
+    def ownership(self, frame: Frame) -> Ownership:
+        return self.owners.of(frame).ownership
+
+    def frame_at(self, place: Place) -> Frame:
+        assert place.stack is not None
+        assert place.frame is not None
+        return self.traces[place.trace].stacks[place.stack].frames[place.frame]
+
+
+def analyse(traces: Sequence[Trace], own_code: Sequence[str] = (), library_code: Sequence[str] = ()) -> Analysis:
+    traces = tuple(traces)
+    owners = Owners((stack for trace in traces for stack in trace.stacks), own_code, library_code)
+    repeats = repeated_deaths(traces)
+    reports: dict[int, list[int]] = {}
+    for report, index in repeats.items():
+        reports.setdefault(index, []).append(report)
+    groups = group_traces(traces, (index for index in range(len(traces)) if index not in repeats), owners)
+    several_files = len({trace.path for trace in traces}) > 1
+    problems = tuple(
+        Problem(
+            suspect.title,
+            (*suspect.indexes, *(report for index in suspect.indexes for report in reports.get(index, ()))),
+            suspect.standing,
+            suspect.reason,
+            names_of(origin_of(traces[index], several_files) for index in suspect.indexes),
+            _blame(owners, suspect.indexes[0], suspect.trace),
+            len(suspect.indexes),
+        )
+        for suspect in rank_groups(traces, groups, owners)
+    )
+    return Analysis(traces, problems, owners)
+
+
+def _blame(owners: Owners, index: int, trace: Trace) -> Place | None:
+    failed = any(stack.role is Role.FAILURE for stack in trace.stacks)
+    for position in reading_order(owners, trace):
+        stack = trace.stacks[position]
+        if failed and stack.role is Role.THREAD:
+            continue  # a bystander
+        for frame in owners.own_frames(stack):
+            return Place(index, position, frame)
+    return None

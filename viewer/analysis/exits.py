@@ -1,0 +1,57 @@
+"""Deaths that a shell or launcher reports: which traces they merely repeat, and which they are the only word of."""
+
+from collections.abc import Sequence
+
+from viewer.model import Kind, Severity, Trace
+
+_NEARBY_LINES = 100
+_FATAL_KINDS = (Kind.CRASH, Kind.EXCEPTION, Kind.CHECKER)
+
+
+def reporter(trace: Trace) -> str:
+    """Who tells of the death: "shell", "launcher" or "system". Empty for a process's own trace."""
+    return dict(trace.details).get("reporter", "shell" if trace.kind is Kind.EXIT else "")
+
+
+def repeated_deaths(traces: Sequence[Trace]) -> dict[int, int]:
+    """For each shell's report that repeats an earlier trace of the same death, the index of that trace."""
+    if not any(trace.kind is Kind.EXIT for trace in traces):
+        return {}
+    repeats: dict[int, int] = {}
+    latest: dict[tuple[str, str], int] = {}
+    for index, trace in enumerate(traces):
+        pid = dict(trace.details).get("pid")
+        names = [(trace.path, name) for name in (pid and f"pid {pid}", trace.origin) if name]
+        anyone = (trace.path, "")
+        if trace.kind is Kind.EXIT and reporter(trace) == "shell":
+            candidates = [latest[name] for name in names if name in latest]
+            if anyone in latest and _could_be_same_process(traces[latest[anyone]], trace):
+                candidates.append(latest[anyone])
+            earlier = next((found for found in candidates if _same_death(traces[found], trace)), None)
+            if earlier is not None:
+                repeats[index] = repeats.get(earlier, earlier)
+                continue
+        if trace.severity is Severity.ERROR or trace.kind is Kind.CHECKER:
+            latest.update(dict.fromkeys([*names, anyone], index))
+    return repeats
+
+
+def _could_be_same_process(trace: Trace, report: Trace) -> bool:
+    nouns = {origin.partition(" ")[0] for origin in (trace.origin, report.origin)}
+    # A shell knows the pid of the command that it started, which need not be the one that crashed.
+    told_apart = len(nouns) == 1 and nouns != {"pid"} and trace.origin != report.origin
+    return not told_apart and report.first_line - trace.last_line <= _NEARBY_LINES
+
+
+def _same_death(trace: Trace, report: Trace) -> bool:
+    signal, reported = dict(trace.details).get("signal"), dict(report.details).get("signal")
+    if reported is None:
+        return True
+    if trace.kind is Kind.EXIT:
+        return signal == reported and reporter(trace) != "shell"
+    if trace.kind not in _FATAL_KINDS:
+        return False
+    # Handlers and uncaught exceptions end in abort.
+    return reported in (signal, "SIGABRT") or (
+        signal is None and trace.kind is not Kind.EXCEPTION and reported != "SIGKILL"
+    )

@@ -1,0 +1,157 @@
+"""Which traces tell of the same failure. Each gets a key, so that no two are ever compared."""
+
+import re
+from collections.abc import Hashable, Iterable, Sequence
+from operator import itemgetter
+
+from viewer.analysis.consequences import consequence_in, own_words
+from viewer.analysis.ownership import USER, Owners
+from viewer.analysis.rules import anchored, base_name
+from viewer.model import Frame, Kind, Language, Role, Severity, Stack, Trace
+
+_NUMBERS = re.compile(r"(?:0x[0-9a-fA-F]++|\(nil\)|-?\d++)(?:[,.:x]? ?-?\d++)*+")
+_QUOTED = re.compile(r"‘[^‘’]*+’|'[^']*+'|\"[^\"]*+\"")
+_position_of = itemgetter(*map(Frame._fields.index, ("function", "file", "line", "offset")))
+
+
+def group_traces(traces: Sequence[Trace], indexes: Iterable[int], owners: Owners) -> list[list[int]]:
+    """Indexes of traces, a list for each failure, with the fullest trace first."""
+    spelling = _Spelling(owners)
+    diagnostics: list[int] = []
+    by_kind: dict[Hashable, dict[str, list[int]]] = {}
+    for index in indexes:
+        trace = traces[index]
+        if trace.kind is Kind.COMPILER:
+            diagnostics.append(index)
+        else:
+            stories = by_kind.setdefault((trace.kind, trace.severity), {})
+            stories.setdefault(spelling.story(trace), []).append(index)
+    groups = [group for stories in by_kind.values() for group in _join_cut_short(stories)]
+    return groups + _group_diagnostics(traces, diagnostics, owners)
+
+
+def without_numbers(text: str) -> str:
+    return _NUMBERS.sub("#", text)
+
+
+class _Spelling:
+    """Spells a trace as one string, in the order in which it was printed, without what differs between processes.
+
+    The string of a trace that was cut short is then the start of the whole trace's.
+    """
+
+    def __init__(self, owners: Owners) -> None:
+        self._owners = owners
+        self._failures: dict[str, str] = {}
+        self._paths: dict[Hashable, str] = {}
+
+    def story(self, trace: Trace) -> str:
+        title = self._failure(trace)
+        if trace.kind is Kind.EXIT:
+            details = dict(trace.details)
+            return f"{title}\n{details.get('signal') or details.get('exit code')}\0"
+        stacks = [stack for stack in trace.stacks if stack.role not in (Role.THREAD, Role.CREATION)]
+        if not stacks:
+            return "\n".join((title, *sorted({self._path(stack) for stack in trace.stacks}))) + "\0"
+        paths = "\n".join(map(self._path, stacks))
+        if trace.kind is Kind.EXCEPTION and stacks[0].language is Language.PYTHON:
+            # Python names the exception last.
+            if len(stacks) == 1 and trace.truncated:
+                return paths.rstrip()
+            first, _, others = paths.partition("\n\n")
+            story = f"{first.rstrip()}\n\n{title}\n{others}"
+        else:
+            story = f"{title}\n{paths}"
+        return story.rstrip() if trace.truncated else story + "\0"
+
+    def _failure(self, trace: Trace) -> str:
+        title = without_numbers(own_words(trace).partition("\n")[0] if trace.title.endswith("…") else trace.title)
+        if title not in self._failures:
+            # One peer's death is "closed", "reset" or "broken pipe" to the others, by chance.
+            consequence = consequence_in(trace._replace(message="", title=title, stacks=(), details=()))
+            self._failures[title] = consequence.reason if consequence and consequence.peer else title
+        return self._failures[title]
+
+    def _path(self, stack: Stack) -> str:
+        frames = stack.frames
+        key = (stack.language, *map(_position_of, frames))
+        path = self._paths.get(key)
+        if path is None:
+            steps = [self._step(frame) for frame in frames]
+            if not any(self._owners.of(frame) is USER for frame in frames) and not (frames and frames[0].function):
+                return "".join(step or _page_offset(frame) for step, frame in zip(steps, frames, strict=True)) + "\n"
+            if stack.language is Language.PYTHON and stack.role is not Role.THREAD:
+                steps.reverse()
+            path = self._paths[key] = "\n".join(step or "?" for step in steps) + "\n"
+        return path
+
+    def _step(self, frame: Frame) -> str:
+        if frame.file:
+            return f"{frame.function or ''} {base_name(frame.file)}:{frame.line}"
+        if frame.function:
+            return frame.function
+        return frame.offset if frame.offset and self._owners.of(frame) is USER else ""
+
+
+def _page_offset(frame: Frame) -> str:
+    """All that tells stripped stacks apart: address randomisation moves code by whole pages."""
+    return f" {(frame.address or '')[-3:]} "
+
+
+def _join_cut_short(stories: dict[str, list[int]]) -> Iterable[list[int]]:
+    """Join each story to the whole one that it begins, if there is just one. Sorted, those follow it directly."""
+    ordered = sorted(stories)
+    targets = list(range(len(ordered)))
+    ambiguous = set()
+    for index in range(len(ordered) - 2, -1, -1):
+        story, target = ordered[index], targets[index + 1]
+        if ordered[index + 1].startswith(story):
+            if target in ambiguous or (target + 1 < len(ordered) and ordered[target + 1].startswith(story)):
+                ambiguous.add(index)
+            else:
+                targets[index] = target
+                stories[ordered[target]] += stories.pop(story)
+    return stories.values()
+
+
+def _group_diagnostics(traces: Sequence[Trace], indexes: Sequence[int], owners: Owners) -> list[list[int]]:
+    """By the user's line that set them off; else with a twin that has such a line; else by kind."""
+    lines = {index: own_line(traces[index], owners) for index in indexes}
+    twins = {_twin_key(traces[index]): line for index, line in reversed(lines.items()) if line}
+    groups: dict[Hashable, list[int]] = {}
+    key: Hashable = None
+    for index in indexes:
+        trace = traces[index]
+        if line := lines[index] or twins.get(_twin_key(trace)):
+            key = (trace.severity, line)
+        elif not (index - 1 in lines and _shares_chain(trace, traces[index - 1])):
+            key = (trace.severity, _diagnostic_kind(trace))
+        groups.setdefault(key, []).append(index)
+    return [sorted(group, key=lambda index: lines[index] is None) for group in groups.values()]
+
+
+def own_line(trace: Trace, owners: Owners) -> tuple[str, int | None] | None:
+    """The innermost line of the user's in a diagnostic's chain, or where they expanded the macro that it is in."""
+    located = [frame for stack in trace.stacks for frame in stack.frames if frame.file]
+    located += [Frame(file=note.file, line=note.line) for note in trace.notes if note.file and "macro" in note.text]
+    return next(((anchored(f.file), f.line) for f in located if f.file and owners.of(f) is USER), None)
+
+
+def _shares_chain(trace: Trace, previous: Trace) -> bool:
+    """Clang leaves out a chain that it has just printed."""
+    return (
+        trace.severity is previous.severity is Severity.ERROR
+        and trace.path == previous.path
+        and sum(len(stack.frames) for stack in trace.stacks) == 1
+    )
+
+
+def _twin_key(trace: Trace) -> Hashable:
+    frame = next((stack.frames[0] for stack in trace.stacks if stack.frames), Frame())
+    return trace.severity, _diagnostic_kind(trace), frame.file, frame.line
+
+
+def _diagnostic_kind(trace: Trace) -> str:
+    if trace.severity is Severity.ERROR:
+        return without_numbers(trace.title)
+    return dict(trace.details).get("option") or without_numbers(_QUOTED.sub("", trace.message.partition("\n")[0]))

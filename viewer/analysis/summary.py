@@ -1,0 +1,125 @@
+"""What one needs to know of a problem, in one place. The summary pane and the exports word it alike."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from viewer.analysis.activity import activity_of, lock_waiters
+from viewer.analysis.outline import ordered_stacks, own_frame, stack_title
+from viewer.analysis.ownership import Ownership, handler_depth
+from viewer.analysis.problems import Analysis, Problem, Standing
+from viewer.analysis.wording import counted
+from viewer.model import Frame, Kind, Place, Role, Severity, Trace
+
+_CALLERS = 3
+_FURTHER_STACKS = 6
+
+
+class Step(NamedTuple):
+    label: str  # "failed in", "called from", "allocated by thread T0"
+    place: Place
+    frame: Frame
+    remark: str = ""
+
+
+class Summary(NamedTuple):
+    verdict: str  # "Likely cause"
+    reason: str
+    who: str  # "1,023 times: ranks 0-6, 8-1023"
+    message: str
+    steps: tuple[Step, ...]
+    stacks_left_out: int
+
+
+def summarise(analysis: Analysis, problem: Problem, index: int | None = None) -> Summary:
+    """`index` picks one of the problem's traces."""
+    index = problem.traces[0] if index is None else index
+    trace = analysis.traces[index]
+    order = ordered_stacks(analysis, trace)
+    path = [position for position in order if trace.stacks[position].role is Role.FAILURE] or list(order[:1])
+    further = _further_stacks(analysis, trace, [position for position in order if position not in path])
+    steps = (
+        *_call_path(analysis, index, path),
+        *(step for position in further[:_FURTHER_STACKS] if (step := _stack_step(analysis, index, position))),
+    )
+    times = counted(problem.occurrences, "time") if problem.occurrences > 1 else ""
+    return Summary(
+        verdict_of(analysis, problem),
+        problem.reason if len(analysis.problems) > 1 or not problem.reason.startswith("the only") else "",
+        ": ".join(filter(None, (times, problem.origins))),
+        trace.message.strip() or trace.title,
+        steps,
+        max(0, len(further) - _FURTHER_STACKS),
+    )
+
+
+def verdict_of(analysis: Analysis, problem: Problem) -> str:
+    if problem.standing is Standing.CAUSE:
+        return "Likely cause" if problem is analysis.problems[0] else "Possible cause"
+    if problem.standing is Standing.INFO:
+        return "Snapshot" if analysis.traces[problem.traces[0]].kind is Kind.DUMP else "Note"
+    return "Likely consequence" if problem.standing is Standing.CONSEQUENCE else "Warning"
+
+
+def _call_path(analysis: Analysis, index: int, path: list[int]) -> Iterator[Step]:
+    trace = analysis.traces[index]
+    if not path:
+        return
+    first = trace.stacks[path[0]]
+    if first.role is not Role.FAILURE and (len(trace.stacks) > 1 or first.role is not Role.THREAD):
+        label = ""
+    elif trace.kind is Kind.DUMP:
+        label = "stopped in"
+    else:
+        label = "failed in" if trace.severity is Severity.ERROR else "raised in"
+    caller = "required by" if trace.kind is Kind.COMPILER else "called from"
+    own = list(islice(_distinct_own_frames(analysis, index, path), _CALLERS + 1))
+    if not label:
+        if step := _stack_step(analysis, index, path[0]):
+            yield step
+        if first.role is Role.THREAD:
+            return
+    elif place := own[0] if own else _library_frame(analysis, index, path[0]):
+        yield Step(label, place, analysis.frame_at(place), "" if own else "no frame is your own")
+    yield from (Step(caller, place, analysis.frame_at(place)) for place in own[1:])
+
+
+def _distinct_own_frames(analysis: Analysis, index: int, path: list[int]) -> Iterator[Place]:
+    seen = set()
+    for position in path:
+        stack = analysis.traces[index].stacks[position]
+        for number in analysis.owners.own_frames(stack):
+            frame = stack.frames[number]
+            call = (frame.function, frame.file, frame.line, frame.offset)
+            if call not in seen:
+                seen.add(call)
+                yield Place(index, position, number)
+
+
+def _library_frame(analysis: Analysis, index: int, position: int) -> Place | None:
+    stack = analysis.traces[index].stacks[position]
+    for number in range(handler_depth(stack), len(stack.frames)):
+        frame = stack.frames[number]
+        if (frame.function or frame.file) and analysis.ownership(frame) is Ownership.LIBRARY:
+            return Place(index, position, number)
+    return None
+
+
+def _further_stacks(analysis: Analysis, trace: Trace, positions: list[int]) -> list[int]:
+    """Bystanders of a crash are left to the tree; of a hang, the threads that wait on locks, or else those at work."""
+    if trace.kind is not Kind.DUMP:
+        return [position for position in positions if trace.stacks[position].role is not Role.THREAD]
+    if waiters := lock_waiters(analysis.owners, trace):
+        return [position for position in positions if position in waiters]
+    return [position for position in positions if not activity_of(analysis.owners, trace.stacks[position]).quiet]
+
+
+def _stack_step(analysis: Analysis, index: int, position: int) -> Step | None:
+    trace = analysis.traces[index]
+    stack = trace.stacks[position]
+    number = own_frame(analysis, stack)
+    place = _library_frame(analysis, index, position) if number is None else Place(index, position, number)
+    if place is None:
+        return None
+    remark = activity_of(analysis.owners, stack).text if stack.role is Role.THREAD else stack.message.partition("\n")[0]
+    return Step(stack_title(analysis, trace, stack)[0], place, analysis.frame_at(place), remark)

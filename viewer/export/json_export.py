@@ -1,0 +1,104 @@
+"""The JSON export. docs/command-line.md lists its keys, which are fixed."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from json import dumps
+
+from viewer.analysis.problems import Analysis, Problem
+from viewer.model import Frame, Stack, Trace
+from viewer.symbols.demangle import demangle
+from viewer.symbols.names import short_name
+
+SCHEMA = 1
+
+
+def write_json(analysis: Analysis, problems: Sequence[Problem]) -> Iterator[str]:
+    """A trace or problem to a line, so that a large job is never in memory twice. All of it is ASCII."""
+    indexes = sorted(index for problem in problems for index in problem.traces)
+    positions = {index: position for position, index in enumerate(indexes)}
+    writer = _Writer(analysis)
+    yield f'{{"schema": {SCHEMA},\n "traces": ['
+    for position, index in enumerate(indexes):
+        yield f"{',' * bool(position)}\n  {writer.trace(analysis.traces[index])}"
+    yield '],\n "problems": ['
+    for position, problem in enumerate(problems):
+        yield f"{',' * bool(position)}\n  {writer.problem(problem, positions)}"
+    yield "]}\n"
+
+
+class _Writer:
+    """Frames repeat from trace to trace but for their addresses and log lines, so the rest is encoded once."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._site = lru_cache(maxsize=1 << 14)(self._encode_site)
+
+    def trace(self, trace: Trace) -> str:
+        fields = {
+            "path": trace.path,
+            "format": trace.format,
+            "kind": trace.kind,
+            "severity": trace.severity,
+            "title": trace.title,
+            "origin": trace.origin,
+            "rank": trace.rank,
+            "message": trace.message,
+            "first_line": trace.first_line + 1,
+            "last_line": trace.last_line + 1,
+            "truncated": trace.truncated,
+            "uncertain": trace.uncertain,
+            "details": dict(trace.details),
+            "notes": [{**note._asdict(), "log_line": note.log_line + 1} for note in trace.notes],
+        }
+        return _extended(fields, "stacks", f"[{', '.join(map(self._stack, trace.stacks))}]")
+
+    def problem(self, problem: Problem, positions: dict[int, int]) -> str:
+        fields = {
+            "title": problem.title,
+            "traces": [positions[index] for index in problem.traces],
+            "count": problem.occurrences,
+            "origins": problem.origins,
+            "standing": problem.standing,
+            "reason": problem.reason,
+        }
+        place = problem.blame
+        if place is None or place.stack is None or place.frame is None:
+            return _extended(fields, "blame", "null")
+        stack = self._analysis.traces[place.trace].stacks[place.stack]
+        return _extended(fields, "blame", self._frame(stack.frames[place.frame], stack.log_lines[place.frame]))
+
+    def _stack(self, stack: Stack) -> str:
+        fields = {"label": stack.label, "role": stack.role, "language": stack.language, "message": stack.message}
+        return _extended(fields, "frames", f"[{', '.join(map(self._frame, stack.frames, stack.log_lines))}]")
+
+    def _frame(self, frame: Frame, log_line: int) -> str:
+        function, file, line, column, address, module, offset, _, arguments, _, bindings, source, omitted = frame
+        site = self._site(function, file, line, column, module, offset, bindings, source, omitted)
+        values = f', "arguments": {dumps(dict(arguments))}' if arguments else ""
+        return f'{site}{values}, "address": {dumps(address) if address else "null"}, "log_line": {log_line + 1}}}'
+
+    def _encode_site(self, *values: object) -> str:
+        names = ("function", "file", "line", "column", "module", "offset", "bindings", "source", "omitted")
+        frame = Frame()._replace(**dict(zip(names, values, strict=True)))  # type: ignore[arg-type]
+        optional = {
+            "column": frame.column,
+            "offset": frame.offset,
+            "bindings": dict(frame.bindings),
+            "source": frame.source,
+            "omitted": frame.omitted,
+        }
+        fields = {
+            "function": frame.function and demangle(frame.function),
+            "short": frame.function and short_name(frame.function, frame.bindings),
+            "module": frame.module,
+            "file": frame.file,
+            "line": frame.line,
+            "ownership": self._analysis.ownership(frame),
+            **{name: value for name, value in optional.items() if value},
+        }
+        return dumps(fields).removesuffix("}")
+
+
+def _extended(fields: object, name: str, encoded: str) -> str:
+    """A JSON object with one more member, which is encoded already."""
+    return f'{dumps(fields).removesuffix("}")}, "{name}": {encoded}}}'

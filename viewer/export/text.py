@@ -1,0 +1,135 @@
+"""The text export, and frames and stacks as text to copy."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from viewer.analysis.folds import Fold, fold_stack, frame_evidence
+from viewer.analysis.outline import ordered_stacks, stack_title
+from viewer.analysis.problems import Analysis, Problem
+from viewer.analysis.summary import Step, Summary, summarise
+from viewer.analysis.wording import counted, frame_location, frame_name
+from viewer.model import Frame, Role, Stack, Trace
+from viewer.symbols.demangle import demangle
+
+WIDTH = 120
+MESSAGE_LINES = 12
+_NAME_COLUMN = 64
+_NOTES_SHOWN = 4
+# Terminals obey control codes, and the direction overrides reorder what is shown.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def write_text(analysis: Analysis, problems: Sequence[Problem]) -> Iterator[str]:
+    if not problems:
+        yield "No traces found.\n"
+    for number, problem in enumerate(problems, 1):
+        summary = summarise(analysis, problem)
+        trace = analysis.traces[problem.traces[0]]
+        prefix = f"[{number}/{len(problems)}] " * (len(problems) > 1)
+        lines = [
+            *[""] * (number > 1),
+            *_wrapped(f"{prefix}{summary.verdict}: {problem.title}", "", 2),
+            *(f"  {line}" for line in summary_lines(analysis, problem, summary)),
+            *(f"  {line}" for line in stack_lines(analysis, trace)),
+        ]
+        yield printable("\n".join(lines)) + "\n"
+
+
+def frame_text(frame: Frame) -> str:
+    """Whole, for the clipboard."""
+    name = demangle(frame.function) if frame.function else frame_name(frame)
+    location = frame_location(frame, whole_path=True)
+    return printable(f"{name} at {location}" if name and location else name or location)
+
+
+def stack_text(analysis: Analysis, trace: Trace, stack: Stack) -> str:
+    """Every frame, for the clipboard."""
+    frames = (f"#{number} {frame_text(frame)}" for number, frame in enumerate(stack.frames))
+    return "\n".join((printable(stack_title(analysis, trace, stack)[0]), *frames))
+
+
+def summary_lines(analysis: Analysis, problem: Problem, summary: Summary) -> Iterator[str]:
+    trace = analysis.traces[problem.traces[0]]
+    where = f"{_path_end(trace.path, 60)}, line {trace.first_line + 1}"
+    flags = ["cut short"] * trace.truncated + ["mixed with another process's lines"] * trace.uncertain
+    yield from _wrapped(" · ".join(filter(None, (where, summary.who, *flags))), "  ", 2)
+    if summary.reason:
+        yield from _wrapped(f"Why: {summary.reason}.", "  ", 2)
+    if summary.message != problem.title:
+        yield from _message_lines(summary.message)
+    width = min(max((len(step.label) for step in summary.steps), default=0), 32)
+    yield from (_step_line(step, width) for step in summary.steps)
+    if summary.stacks_left_out:
+        yield f"and {counted(summary.stacks_left_out, 'more stack')}"
+
+
+def stack_lines(analysis: Analysis, trace: Trace) -> Iterator[str]:
+    """The folded stacks of a trace. Threads that are at the same place are shown once."""
+    alike: dict[object, list[Stack]] = {}
+    for position in ordered_stacks(analysis, trace):
+        stack = trace.stacks[position]
+        calls = tuple((*frame[:3], None if frame.function else frame.address) for frame in stack.frames)
+        key = (stack_title(analysis, trace, stack)[1], calls) if stack.role is Role.THREAD else position
+        alike.setdefault(key, []).append(stack)
+    for stack, *others in alike.values():
+        label, activity = stack_title(analysis, trace, stack)
+        label += f" and {counted(len(others), 'more thread')}" * bool(others)
+        yield _clipped(f"{label}: {activity}" if len(trace.stacks) > 1 and activity else f"{label}:", WIDTH - 2)
+        yield from (f"  {_row_line(stack, row)}" for row in fold_stack(analysis, trace, stack))
+    for note in trace.notes[:_NOTES_SHOWN]:
+        location = frame_location(Frame(file=note.file, line=note.line))
+        yield _clipped(f"note: {location}{': ' * bool(location)}{note.text}", WIDTH - 2)
+    if len(trace.notes) > _NOTES_SHOWN:
+        yield f"and {counted(len(trace.notes) - _NOTES_SHOWN, 'more note')}"
+
+
+def _row_line(stack: Stack, row: int | Fold) -> str:
+    if isinstance(row, Fold):
+        return _clipped("  ".join((f"▸ {row.label}", *row.evidence)), WIDTH - 4)
+    frame = stack.frames[row]
+    tail = "  ".join((frame_location(frame), *frame_evidence(frame))).strip()
+    name = frame_name(frame, max(WIDTH - 8 - len(tail), _NAME_COLUMN // 2))
+    return _clipped(f"  {name:<{min(_NAME_COLUMN, max(WIDTH - 8 - len(tail), 0))}}  {tail}".rstrip(), WIDTH - 4)
+
+
+def _step_line(step: Step, label_width: int) -> str:
+    start = f"{_clipped(step.label, 48):<{label_width}}  {frame_name(step.frame, 50)}".rstrip().ljust(label_width + 1)
+    remark = ", ".join(filter(None, (step.remark, *frame_evidence(step.frame))))
+    end = f"  ({_clipped(remark, 48)})" if remark else ""
+    location = _path_end(frame_location(step.frame, whole_path=True), WIDTH - 6 - len(start) - len(end))
+    joint = " at " if frame_name(step.frame) else " "
+    return _clipped(f"{start}{joint * bool(location)}{location}{end}", WIDTH - 2)
+
+
+def _message_lines(message: str) -> Iterator[str]:
+    lines = [line for line in message.splitlines() if any(character.isalnum() for character in line)]
+    for line in lines[:MESSAGE_LINES]:
+        yield from (f"| {part}" for part in _wrapped(line, "  ", 4, WIDTH - 4))
+    if len(lines) > MESSAGE_LINES:
+        yield f"| … {counted(len(lines) - MESSAGE_LINES, 'more line')}"
+
+
+def _wrapped(text: str, indent: str, most: int, width: int = WIDTH - 2) -> list[str]:
+    text = printable(text[: width * (most + 1)])
+    return textwrap.wrap(
+        text, width, subsequent_indent=indent, max_lines=most, placeholder=" …", break_on_hyphens=False
+    )
+
+
+def _clipped(text: str, width: int) -> str:
+    text = printable(text).replace("\n", " ")
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def _path_end(path: str, width: int) -> str:
+    """As many of its last folders as fit."""
+    if len(path) <= width:
+        return path
+    folders, _, name = path.replace("\\", "/").rpartition("/")
+    kept = folders[max(0, len(path) - width + 2) :].partition("/")[2]
+    return f"…/{kept}/{name}" if kept else name
