@@ -3,7 +3,7 @@
 import re
 
 from viewer.symbols.layout import MARK
-from viewer.symbols.tree import MAX_NAME_LENGTH, Node, build_tree
+from viewer.symbols.tree import MAX_NAME_LENGTH, build_tree
 
 Bindings = tuple[tuple[str, str], ...]
 
@@ -12,7 +12,6 @@ _PARAMETER = re.compile(r"(?:.*[ *&.])?([A-Za-z_]\w*(?::\d+)?)(?:\.\.\.)?", re.D
 _USE = re.compile(r"(\bconst )?(?<![\w.])(?<!::)([A-Za-z_]\w*(?::\d+)?)( ?&&?)?")
 _PACK_BRACKETS = ("{}", "<>", "()")
 _EXPANSION = re.compile(r" ?\.\.\.\s*$")
-_CLAUSE_SEPARATOR = re.compile(r"[;,] ?(?=[^;,=]{1,200}=)")
 
 
 def split_bindings(text: str) -> tuple[str, Bindings]:
@@ -23,7 +22,7 @@ def split_bindings(text: str) -> tuple[str, Bindings]:
     if not root.groups or root.groups[-1].opener != "[" or text[root.groups[-1].end :].strip():
         return text, ()
     clause = root.groups[-1]
-    entries = [entry for item in clause.items for entry in _split_at_semicolons(item)]
+    entries = [entry for item in clause.items for entry in item.text.split("; ")]
     pairs: list[tuple[str, str]] = []
     for entry in entries:
         name, equals, value = entry.partition("=")
@@ -32,10 +31,6 @@ def split_bindings(text: str) -> tuple[str, Bindings]:
         elif not pairs:
             return text, ()
     return text[: clause.start].rstrip(), tuple(pairs)
-
-
-def _split_at_semicolons(item: Node) -> list[str]:
-    return item.text.split("; ")
 
 
 def parameter_name(declared: str) -> str:

@@ -18,8 +18,10 @@ UNNAMED = (
     r"\((?:anonymous|unnamed|lambda at)\b(?:[^()]|\(x86\)){0,400}\)"
     r"|\{(?:anonymous|unnamed type#\d+|\{\w+(?:\.\w+)?\}|(?:closure|shim)[\w:#]*)\}"
     r"|<(?:unnamed|anonymous|lambda_)[\w -]*>"
-    r"|`anonymous[ -]namespace'|'(?:lambda|unnamed)\d*'"
+    r"|`(?:anonymous[ -]namespace|\d+)'|'(?:lambda|unnamed)\d*'"
 )
+TAG = r"\[(?:abi:\w+|[\da-f]{8,16})\]"  # the second kind follows the name of a Rust crate
+LAMBDA = re.compile(r"[({<']*(?:lambda\b|lambda[_\d]+['>]|lambda_\w+>|\$_\d|__lambda\d|closure[#}]|anonymous class\))")
 OPERATOR_SIGN = r"\(\)|\[\]|<=>|<<=|<<(?![\w>])|<=?|>>?=?|->\*?|,"
 
 _WORD = r"[\w$]+(?:\.[\w$]+)*"
@@ -30,7 +32,7 @@ _OPERATOR = (
 _QUALIFIERS = r"(?: ?(?:const|volatile|mutable|&&?))*"
 _PART = (
     rf"({_OPERATOR}|lambda {SQUARE}|~?(?:{_WORD}|{UNNAMED}|[{CURLY}{QUOTE}{ANGLE}]))"
-    rf"((?:\[abi:\w+\])*)( ?{ANGLE})?({ROUND}{_QUALIFIERS}(?=::)|(?<='){ROUND})?"
+    rf"((?:{TAG})*)( ?{ANGLE})?({ROUND}{_QUALIFIERS}(?=::)|(?<='){ROUND})?"
 )
 _PARTS = re.compile(_PART)
 _BUILT_IN = r"(?:unsigned|signed|long|short|int|char|double|__int64|__int128)\b"
@@ -41,8 +43,10 @@ _PLAIN = re.compile(r"\w+(?:::~?\w+)*")
 KEYWORD = re.compile(
     "const|volatile|class|struct|union|enum|typename|static|virtual|inline|constexpr|consteval|explicit|friend|extern"
     "|public|private|protected|mutable|noexcept|throw|decltype|__attribute__|__declspec|restrict|__restrict(?:__)?"
-    "|__ptr64|__cdecl|__(?:std|this|fast|vector)call"
+    "|__global__|__host__|__device__|__ptr64|__cdecl|__(?:std|this|fast|vector)call"
 )
+_NAMELESS_SCOPE = re.compile(r"[({<`](?:anonymous(?:[ -]namespace)?|unnamed|\d+)[)}>']")
+_RUST_HASH = re.compile(r"h[\da-f]{16}")
 _ENDS_SIGNATURE = re.compile(r"\brequires\b|(?<!operator)(?<!operator )->")
 
 
@@ -58,7 +62,8 @@ class Part(NamedTuple):
 class Name(NamedTuple):
     start: int
     end: int
-    parts: tuple[Part, ...]
+    parts: tuple[Part, ...]  # without inline and anonymous namespaces
+    next_group: int
 
 
 class Layout(NamedTuple):
@@ -88,7 +93,7 @@ def layout_of(shape: str) -> Layout:
         if KEYWORD.fullmatch(text):
             continue
         parts, groups = _read_parts(text, groups, built_in=match[1] is None)
-        name = Name(start, end, parts)
+        name = Name(start, end, parts, groups)
         names.append(name)
         if settled or (parameters is not None and text == "requires"):
             settled = True
@@ -113,6 +118,9 @@ def _read_parts(text: str, groups: int, built_in: bool) -> tuple[tuple[Part, ...
             after_arguments = groups + bool(arguments)
             parts.append(Part(word, first, groups if arguments else None, after_arguments if parameters else None))
             groups = after_arguments + bool(parameters)
+        parts[:-1] = [part for part in parts[:-1] if not _NAMELESS_SCOPE.fullmatch(part.name)]
+    if len(parts) > 1 and _RUST_HASH.fullmatch(parts[-1].name):
+        parts.pop()
     library = library_of(parts[0].name)
     if library and library.inline:
         parts[1:-1] = [part for part in parts[1:-1] if not library.inline.fullmatch(part.name)]

@@ -27,20 +27,19 @@ class Template(NamedTuple):
     parameters: tuple[Parameter, ...]
     aliases: dict[str, str]  # by the arguments that are left once the defaults are dropped
 
-    def parameter_name(self, index: int) -> str:
-        if index < len(self.parameters) and not self.parameters[index].name.endswith("..."):
-            return self.parameters[index].name
-        if self.parameters and self.parameters[-1].name.endswith("..."):
-            return f"{self.parameters[-1].name[:-3]}[{index - len(self.parameters) + 1}]"
-        return ""
+    def parameter(self, index: int) -> Parameter | None:
+        last = self.parameters[-1]
+        if index < len(self.parameters):
+            return self.parameters[index]
+        return last if last.name.endswith("...") else None
 
 
 class Library:
     def __init__(self, table: dict[str, Any]) -> None:
-        self.shown_as: str = table["shown_as"]
+        self.keeps_namespace: bool = table["keeps_namespace"]
         self.inline = re.compile("|".join(table["inline"])) if "inline" in table else None
         self.hidden = frozenset(table.get("hidden", ()))
-        self.trampolines: list[str] = table.get("trampolines", [])
+        self.trampoline: dict[str, str] = table.get("trampoline", {})
         self._table = table
         self._templates: dict[str, Template] = {}
 

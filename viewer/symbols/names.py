@@ -1,10 +1,21 @@
 """Names as the rest of the program wants them: parsed, short or qualified."""
 
+import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from viewer.symbols.bindings import Bindings, split_bindings, substitute
-from viewer.symbols.demangle import demangle
+from viewer.symbols.brief import Brief, brief_of, write_brief
+from viewer.symbols.demangle import SYMBOL, demangle, demangle_all
+from viewer.symbols.elision import cut_left, elide
+from viewer.symbols.extents import template_extents
+from viewer.symbols.spelling import Extent, is_declaration
+from viewer.symbols.trampolines import trampoline_brief
 from viewer.symbols.tree import Node, build_tree
+
+WIDTH = 120
+_SYMBOL_IN_TEXT = rf"(?<![\w?$@]){SYMBOL}"
+_WORTH_SHORTENING = 10  # characters saved
 
 
 @lru_cache(maxsize=256)
@@ -17,12 +28,79 @@ def parse(text: str, bindings: Bindings = ()) -> Node:
 
 @lru_cache(maxsize=65536)
 def qualified_name(text: str) -> str:
-    return parse(text).name or text
+    """`std::vector::push_back`: scopes and name alone. Names of other languages stay as they are."""
+    if text.isidentifier() and demangle(text) == text:
+        return text
+    node = parse(text)
+    return (_declared(node).name if is_declaration(node.layout, node.shape) else "") or node.text
 
 
-def short_type(node: Node, width: int = 120) -> str:
-    return node.text[:width]
+@lru_cache(maxsize=65536)
+def short_name(text: str, bindings: Bindings = (), width: int = WIDTH) -> str:
+    """What a row shows: `MaxFunctor::operator()`, `std::vector<std::string>::push_back`."""
+    return _fit(parse(text, bindings), Extent.NAME, width)
 
 
-def short_name(text: str, bindings: Bindings = (), width: int = 120) -> str:
-    return qualified_name(text)[-width:]
+def short_signature(text: str, bindings: Bindings = (), width: int = WIDTH) -> str:
+    """The short name, followed by as much of its parameters as fits."""
+    return _fit(parse(text, bindings), Extent.SIGNATURE, width)
+
+
+def short_type(node: Node, width: int = WIDTH) -> str:
+    return elide(brief_of(node), width)
+
+
+def shorten_text(text: str) -> str:
+    """A message with its long template names and mangled symbols in their short forms."""
+    pieces: list[str] = []
+    position = 0
+    for start, end, short in name_spans(text):
+        pieces += (text[position:start], short)
+        position = end
+    return "".join(pieces) + text[position:]
+
+
+def name_spans(line: str) -> list[tuple[int, int, str]]:
+    """The start, end and short form of each mangled symbol and long template name."""
+    spans = [*_symbol_spans(line)] if "_Z" in line or "_R" in line or "@" in line else []
+    for start, end in template_extents(line) if "<" in line else ():
+        short = short_type(build_tree(line[start:end]))
+        if len(short) + _WORTH_SHORTENING <= end - start:
+            spans.append((start, end, short))
+    spans.sort()
+    kept: list[tuple[int, int, str]] = []
+    for span in spans:
+        if not kept or span[0] >= kept[-1][1]:
+            kept.append(span)
+    return kept
+
+
+def _symbol_spans(line: str) -> Iterator[tuple[int, int, str]]:
+    symbols = list(re.finditer(_SYMBOL_IN_TEXT, line, re.ASCII))
+    demangle_all(symbol[0] for symbol in symbols)
+    for symbol in symbols:
+        if demangle(symbol[0]) != symbol[0]:
+            yield symbol.start(), symbol.end(), short_signature(symbol[0])
+
+
+def _fit(node: Node, extent: Extent, width: int) -> str:
+    if not is_declaration(node.layout, node.shape):
+        return cut_left(shorten_text(node.text), width)
+    return elide(_brief_declaration(_declared(node), extent), width)
+
+
+def _brief_declaration(node: Node, extent: Extent) -> Brief:
+    trampoline = trampoline_brief(node)
+    if trampoline:
+        return trampoline
+    if not node.is_function:
+        return brief_of(node)
+    return write_brief(node, extent if node.parameters else Extent.NAME)
+
+
+def _declared(node: Node) -> Node:
+    """A function that returns a function pointer is named inside brackets: `void (*signal(int))(int)`."""
+    index = node.layout.parameters
+    if index is not None and node.parameters is None and node.groups[index].items[0].is_function:
+        return node.groups[index].items[0]
+    return node

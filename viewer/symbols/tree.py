@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from viewer.symbols.layout import (
     ANGLE,
     CURLY,
+    LAMBDA,
     MARK,
     OPERATOR_SIGN,
     QUOTE,
     ROUND,
     SQUARE,
+    TAG,
     UNNAMED,
     Layout,
     Part,
@@ -30,17 +33,15 @@ _NOT_A_BRACKET = "|".join(
         rf"(?<=[r ])(?:(?<=\boperator)|(?<=\boperator ))(?:{OPERATOR_SIGN})",
         r"(?<=-)(?<!operator-)(?<!operator--)>|(?<=\boperator-)>",
         r"(?<=\))<[<=]?|(?<= )(?:<<?=?|<=>|>=)(?= )|<=|(?<=\b\d)<<?",  # comparisons and shifts
-        r"\[abi:\w+\]|'(?:[^'\\]|\\\w{1,8}|\\.)'",
+        r"'(?:[^'\\]|\\\w{1,8}|\\.)'",
+        TAG,
         UNNAMED,
     )
 )
 _TOKEN = re.compile(rf"({_PLAIN}(?:(?:{_NOT_A_BRACKET}){_PLAIN})*)(.?)", re.DOTALL)
 _INTEGER = re.compile(rf"\s*{ROUND}?(-?)(0x[\da-fA-F]{{1,32}}|\d{{1,40}}|true|false)[uUlL]*\s*")
+_RETURN_TYPE = re.compile("void|bool|float|double|(?:unsigned )?(?:char|short|int|long|long long)")
 _CONST = re.compile(r"\bconst\b")
-_LAMBDA = re.compile(r"[({<'~]*(?:lambda\b|lambda[_\d]|\$_\d|__lambda\d|closure\b|anonymous class\))")
-_ANONYMOUS = frozenset(
-    ("(anonymous namespace)", "{anonymous}", "<unnamed>", "`anonymous namespace'", "`anonymous-namespace'")
-)
 
 
 class Group:
@@ -121,6 +122,11 @@ class Node:
         return () if len(items) == 1 and items[0].shape == "void" else items
 
     @property
+    def is_function(self) -> bool:
+        """Whether it names one, unlike the type `void (int)`."""
+        return self.parameters is not None and not _RETURN_TYPE.fullmatch(self.parts[-1].name)
+
+    @property
     def result(self) -> "Node | None":
         """A function's return type, where it is printed."""
         layout = self.layout
@@ -130,7 +136,7 @@ class Node:
         node.shape = self.shape[: layout.main.start]
         node.groups = self.groups[: count_marks(node.shape)]
         node.source, node.start = self.source, self.start
-        node.end = self.start + len(node.shape) + sum(group.end - group.start - 1 for group in node.groups)
+        node.end = len(node.shape) + self.offsets()[len(node.groups)]
         return node
 
     @property
@@ -176,9 +182,13 @@ class Node:
                 pending += reversed(node.children)
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> tuple[Part, ...]:
         main = self.layout.main
-        return [part for part in main.parts if part.name not in _ANONYMOUS] if main else []
+        return main.parts if main else ()
+
+    def offsets(self) -> list[int]:
+        """What to add to a position in the shape, by the number of marks before it, to get one in the source."""
+        return list(accumulate((group.end - group.start - 1 for group in self.groups), initial=self.start))
 
     def items_of(self, index: int | None) -> Sequence["Node"]:
         return () if index is None or self.groups[index].is_empty else self.groups[index].items
@@ -186,6 +196,9 @@ class Node:
     def part_name(self, part: Part) -> str:
         if part.name.isidentifier() and not part.name.startswith("__lambda"):
             return part.name
+        if part.name == QUOTE and part is not self.parts[-1]:  # MSVC quotes an enclosing function
+            quoted = self.groups[part.first_group].items[0].parts
+            return "::".join(inner.name for inner in quoted if not MARK.search(inner.name))
         groups = iter(self.groups[part.first_group :])
 
         def restore(_mark: re.Match[str]) -> str:
@@ -193,7 +206,7 @@ class Node:
             return self.source[group.start : group.end]
 
         name = MARK.sub(restore, part.name)
-        return "{lambda}" if _LAMBDA.match(name) else name.replace("operator (", "operator(")
+        return "{lambda}" if LAMBDA.match(name) else name.replace("operator (", "operator(")
 
     def _is_declarator(self, index: int) -> bool:
         """Whether the group is no parameter list but the middle of `void (*)(int)` or `int (&)[3]`."""

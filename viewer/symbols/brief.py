@@ -1,0 +1,134 @@
+"""A node as a person would write it: library defaults dropped, bare numbers named, and the usual aliases."""
+
+import re
+from typing import NamedTuple
+
+from viewer.symbols.layout import MARK
+from viewer.symbols.libraries import Parameter, Template
+from viewer.symbols.spelling import Extent, spelling_of
+from viewer.symbols.tree import Node
+
+# A brief goes this many levels down, and reads `…` below them. That also bounds the recursion.
+MAX_DEPTH = 40
+ELLIPSIS = "…"
+
+_CUT = "\0"  # in `qualified`, where the depth ran out
+_CACHED_LENGTH = 4000
+_CACHE_SIZE = 30_000
+
+
+class Bracket(NamedTuple):
+    opener: str
+    items: list["Brief"]  # those of the node's group, less any defaults at its end
+    closer: str
+    group: int  # its number in the node
+
+
+class Brief(NamedTuple):
+    text: str
+    qualified: str  # with namespaces; the same for one type in every compiler's spelling
+    pieces: tuple[str | Bracket, ...]
+
+    @property
+    def is_too_deep(self) -> bool:
+        return self.qualified.startswith(_CUT)
+
+
+_briefs: dict[str, Brief] = {}
+
+
+def word(text: str, qualified: str = "") -> Brief:
+    return Brief(text, qualified or text, (text,))
+
+
+def brief_of(node: Node, depth: int = 0) -> Brief:
+    source = node.source[node.start : node.end]
+    brief = _briefs.get(source)
+    if brief is None:
+        if node.groups and depth > MAX_DEPTH:
+            return word(ELLIPSIS, f"{_CUT}{hash(source.strip())}")
+        brief = _scalar(node) or write_brief(node, Extent.WHOLE, depth)
+        if len(source) <= _CACHED_LENGTH and _CUT not in brief.qualified:
+            if len(_briefs) > _CACHE_SIZE:
+                _briefs.clear()
+            _briefs[source] = brief
+    return brief
+
+
+def write_brief(node: Node, extent: Extent, depth: int = 0) -> Brief:
+    spelling = spelling_of(node.shape, extent)
+    if not spelling.steps:
+        return Brief(spelling.short, spelling.qualified, (spelling.short,))
+    pieces: list[str | Bracket] = []
+    text = qualified = ""
+    for before, qualified_before, index, template, own_name, encloses in spelling.steps:
+        group = node.groups[index]
+        opener, closer = group.opener, group.closer or ELLIPSIS
+        if encloses and depth < MAX_DEPTH:
+            items, opener, closer = [write_brief(group.items[0], Extent.NAME, depth + 1)], "", ""
+        else:
+            items = [brief_of(item, depth + 1) for item in group.items]
+        if template and not group.is_empty:
+            _name_values(template, items)
+            if group.closer:
+                _drop_defaults(template, items)
+        elif opener == "(" and len(items) == 1 and items[0].text == "void":
+            items = []
+        arguments = ", ".join([item.qualified for item in items])
+        if template and group.closer and arguments in template.aliases and not group.is_empty:
+            alias = before.removesuffix(own_name) + template.aliases[arguments]
+            qualified += qualified_before.removesuffix(own_name) + template.aliases[arguments]
+            text += alias
+            pieces.append(alias)
+        else:
+            text += f"{before}{opener}{', '.join([item.text for item in items])}{closer}"
+            qualified += f"{qualified_before}{opener}{arguments}{closer}"
+            pieces += (before, Bracket(opener, items, closer, index))
+    pieces.append(spelling.short)
+    return Brief(text + spelling.short, qualified + spelling.qualified, tuple(pieces))
+
+
+def named_value(parameter: Parameter | None, argument: Brief) -> Brief:
+    """`RowMajor` for a 1 in the place of a layout."""
+    if parameter and parameter.values:
+        name = parameter.values.get(argument.qualified)
+        if name or argument.text in parameter.values.values():
+            return word(name or argument.text)
+    return argument
+
+
+def _scalar(node: Node) -> Brief | None:
+    """A number, or text that could not be parsed."""
+    if not node.groups and MARK.search(node.shape):
+        return word(MARK.sub(" ", node.shape))
+    value = node.integer
+    if value is None or node.shape.rstrip().endswith(("true", "false")):
+        return None
+    if not node.groups:
+        return word(str(value))
+    cast = node.groups[0].items[0]
+    if cast.shape == "bool":
+        return word("true" if value else "false")
+    return word(
+        f"({cast.own_name}){value}" if "::" in cast.shape or cast.shape[:1].isupper() else str(value), str(value)
+    )
+
+
+def _name_values(template: Template, items: list[Brief]) -> None:
+    for index, parameter in enumerate(template.parameters[: len(items)]):
+        if parameter.values:
+            items[index] = named_value(parameter, items[index])
+
+
+def _drop_defaults(template: Template, items: list[Brief]) -> None:
+    """From the end only, as in C++."""
+    spelled = [item.qualified for item in items]
+    while items and _is_default(template.parameter(len(items) - 1), spelled[len(items) - 1], spelled):
+        items.pop()
+
+
+def _is_default(parameter: Parameter | None, argument: str, arguments: list[str]) -> bool:
+    for spellings, conditions in parameter.defaults if parameter else ():
+        if not conditions or all(re.fullmatch(pattern, arguments[index]) for index, pattern in conditions):
+            return argument in [spelling.format(*arguments) for spelling in spellings]
+    return False

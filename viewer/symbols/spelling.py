@@ -1,0 +1,186 @@
+"""How a node's own text is spelled in a short name: without namespaces, tags and keywords, and with `const` first."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from viewer.symbols.layout import LAMBDA, MARK, QUOTE, ROUND, Layout, Name, Part, count_marks, layout_of
+from viewer.symbols.libraries import Template, library_of, template_named
+
+
+class Extent(Enum):
+    WHOLE = auto()
+    SIGNATURE = auto()  # a function without its return type
+    NAME = auto()  # and without its parameters
+
+
+class Step(NamedTuple):
+    """Text, and then one of the node's groups."""
+
+    short: str
+    qualified: str
+    group: int
+    template: Template | None = None
+    own_name: str = ""  # the template's, with which both texts end
+    encloses: bool = False  # the group is MSVC's quoting of an enclosing function
+
+
+class Spelling(NamedTuple):
+    steps: tuple[Step, ...]
+    short: str  # after the last group
+    qualified: str
+
+
+_NOISE = re.compile(
+    r"\b(?:(?:class|struct|union|enum|typename|static|virtual|inline|constexpr|(?:public|private|protected):)(?: |$)"
+    r"|(?:__ptr64|__cdecl|__(?:std|this|fast|vector)call)\b ?)"
+)
+_SPACES = re.compile(r"\s+")
+_LOOSE_SPACE = re.compile(rf" (?=[*&]{{1,8}}(?: ?(?:const|volatile|[*&.\x01-\x05])| ?$)|\.\.\.|[{ROUND}\x03])")
+_TIGHT_CONST = re.compile(rf"(?<=[*{ROUND}])(?=const|volatile)")
+_EAST_CONST = re.compile(r"(?: (?:const|volatile)\b){1,2}")
+_SPECIAL_PREFIX = re.compile(
+    r"(?:[\w-]+ ){0,2}(?:thunk to|(?:vtable|VTT|typeinfo|name|variable|temporary|clone|routine|function) for) "
+)
+_DECLARATION_PREFIX = re.compile(r"(?:p\w+: )?(?:[\w *&\x01\x02]|::)*(?:[ *&]|::)")
+_FOREIGN = re.compile(r"\.[\w\x01-\x05]|:(?!:)")
+_METHOD_QUALIFIERS = re.compile(r"(?: ?(?:const\b|volatile\b|&&?))*")
+_NAMESPACE = re.compile(r"_*[a-z]\w*")
+_MEMBER_OPERATOR = re.compile(r"operator ?(?:\(\)|\[\]|=|->)|operator (?!new|delete)\w.*")
+_LAMBDA_SIGNATURE = re.compile(rf"lambda\x01?{ROUND}[ a-z]*(#\d+)?")
+_LLVM_LAMBDA = re.compile(r"'lambda(\d{0,9})'")
+_LAMBDA_PLACE = re.compile(r"[ /\\]([^/\\ ]+:\d+):\d+\)$")
+
+
+@lru_cache(maxsize=8192)
+def spelling_of(shape: str, extent: Extent = Extent.WHOLE) -> Spelling:
+    if lambda_ := _LAMBDA_SIGNATURE.fullmatch(shape):
+        name = "lambda" + (lambda_[1] or "")
+        return Spelling((), name, name)
+    layout = layout_of(shape)
+    writer = _Writer()
+    names = layout.names
+    main = layout.main
+    position = 0
+    if main and (extent is not Extent.WHOLE or _has_return_type(layout)):
+        prefix = _SPECIAL_PREFIX.match(shape, 0, main.start)
+        writer.short = writer.qualified = prefix[0] if prefix else ""
+        names, position = names[names.index(main) :], main.start
+    if main and layout.parameters is not None and extent is not Extent.WHOLE:
+        qualifiers = _METHOD_QUALIFIERS.match(shape, shape.index(ROUND, main.end) + 1)
+        assert qualifiers
+        writer.write_name(main, is_member=bool(qualifiers[0]))
+        if extent is Extent.SIGNATURE:
+            writer.write_text(_tidy(ROUND + qualifiers[0]), layout.parameters)
+        return writer.finish()
+    groups = count_marks(shape[:position]) if position else 0
+    for each in names:
+        before = _tidy(shape[position : each.start]) if each.start > position else ""
+        position = each.end
+        if east := _EAST_CONST.match(shape, position):
+            before, position = f"{before}{east[0][1:]} ", east.end()
+        if before:
+            writer.write_text(before, groups)
+        writer.write_name(each)
+        groups = each.next_group
+    if position < len(shape):
+        writer.write_text(_tidy(shape[position:]).rstrip(), groups)
+    return writer.finish()
+
+
+def is_declaration(layout: Layout, shape: str) -> bool:
+    """Whether this is one C++ or Rust name or type, not prose or another language's name."""
+    main = layout.main
+    if main is None or _FOREIGN.match(shape, main.end):
+        return False
+    prefix = _SPECIAL_PREFIX.match(shape, 0, main.start)
+    if main.start == 0 or prefix:
+        return True
+    words = [name for name in layout.names if name.start < main.start and not name.parts[0].name.startswith("_")]
+    return len(words) <= 1 and _DECLARATION_PREFIX.fullmatch(shape, 0, main.start) is not None
+
+
+def _has_return_type(layout: Layout) -> bool:
+    """As in `void f<int>()::Local`, where it is that of the enclosing function."""
+    assert layout.main
+    return len(layout.names) > 1 and any(part.parameters is not None for part in layout.main.parts)
+
+
+@lru_cache(maxsize=1024)
+def _tidy(text: str) -> str:
+    return _TIGHT_CONST.sub(" ", _LOOSE_SPACE.sub("", _NOISE.sub("", _SPACES.sub(" ", text))))
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self.short = self.qualified = ""
+
+    def finish(self) -> Spelling:
+        return Spelling(tuple(self.steps), self.short, self.qualified)
+
+    def write_text(self, text: str, group: int) -> None:
+        if not self.short and not self.steps:
+            text = text.lstrip()
+        *pieces, last = MARK.split(text)
+        for index, piece in enumerate(pieces, group):
+            self.steps.append(Step(self.short + piece, self.qualified + piece, index))
+            self.short = self.qualified = ""
+        self.short += last
+        self.qualified += last
+
+    def write_name(self, name: Name, is_member: bool = False) -> None:
+        parts = name.parts
+        hidden = _hidden_scopes(parts, is_member) if len(parts) > 1 else ()
+        for index, part in enumerate(parts):
+            word = part.name
+            if index in hidden:
+                self.qualified += word + "::"
+                continue
+            if word == QUOTE and index + 1 < len(parts):
+                self.steps.append(Step(self.short, self.qualified, part.first_group, encloses=True))
+                self.short = self.qualified = ""
+            elif not word.isidentifier():
+                self.write_text(_unusual_name(word), part.first_group)
+            else:
+                self.short += word
+                self.qualified += word
+            if part.arguments is not None:
+                template = (
+                    template_named("::".join([scope.name for scope in parts[: index + 1]])) if index < 8 else None
+                )
+                gap = " " if word.endswith("<") else ""
+                self.steps.append(Step(self.short + gap, self.qualified + gap, part.arguments, template, word))
+                self.short = self.qualified = ""
+            if index + 1 < len(parts):
+                self.short += "::"
+                self.qualified += "::"
+
+
+def _hidden_scopes(parts: tuple[Part, ...], is_member: bool) -> range | set[int]:
+    """A name cannot tell a namespace from a class, but by custom only namespaces are in lower case."""
+    library = library_of(parts[0].name)
+    if library and library.keeps_namespace:
+        return {index for index, part in enumerate(parts[:-1]) if part.name in library.hidden}
+    count = 1 if library else 0
+    while count + 1 < len(parts):
+        part, inner = parts[count], parts[count + 1].name
+        if part.arguments is not None or part.parameters is not None or not _NAMESPACE.fullmatch(part.name):
+            break
+        if LAMBDA.match(inner) or (not inner[0].isalpha() and inner[0] != "_"):
+            break
+        if count + 2 == len(parts) and (is_member or inner == part.name or _MEMBER_OPERATOR.fullmatch(inner)):
+            break
+        count += 1
+    return range(count)
+
+
+def _unusual_name(word: str) -> str:
+    if not LAMBDA.match(word):
+        return word.replace("operator (", "operator(")
+    if place := _LAMBDA_PLACE.search(word):
+        return f"{{lambda at {place[1]}}}"
+    if number := _LLVM_LAMBDA.fullmatch(word):  # counted as none, 0, 1, …
+        return f"{{lambda#{int(number[1] or -1) + 2}}}"
+    return "<lambda>" if word.startswith("<lambda_") and len(word) > 16 else word
