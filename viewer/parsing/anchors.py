@@ -1,0 +1,65 @@
+"""Finds the lines that some format recognises, and where in them its text begins."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from functools import cache
+from itertools import accumulate
+
+from viewer.logfile.patterns import lasting_patterns
+from viewer.parsing import clean
+from viewer.parsing.format import Format, Parser
+from viewer.parsing.formats import FORMATS
+from viewer.parsing.lines import Anchor, Anchors
+
+_CUES = (*(cue for format in FORMATS for cue in format.cues), *clean.CUES)
+_CUE_OWNERS = tuple(position for position, format in enumerate(FORMATS) for _ in format.cues)
+# Lines that differ only in numbers and addresses have the same anchors.
+_ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
+
+
+def cues() -> tuple[str, ...]:
+    """The patterns for `LogFile.scan`."""
+    return _CUES
+
+
+@cache
+def parser_of(format: Format) -> Parser:
+    return format.load()
+
+
+def find_anchors(texts: list[str]) -> list[Anchors]:
+    outlines = _encoded(texts).translate(_ZEROS).split(b"\n")[:-1]
+    examples = dict(zip(outlines, texts, strict=False))
+    found: dict[bytes, Anchors] = dict.fromkeys(examples, ())
+    distinct = list(examples)
+    ends = list(accumulate(len(outline) + 1 for outline in distinct))
+    cued: dict[int, set[int]] = defaultdict(set)
+
+    def note(cue: int, _start: int, end: int, _flags: int, _context: object) -> None:
+        if cue < len(_CUE_OWNERS):
+            cued[bisect_left(ends, end)].add(_CUE_OWNERS[cue])
+
+    lasting_patterns(_CUES).scan(_encoded(list(examples.values())), note)
+    for index, owners in cued.items():
+        found[distinct[index]] = _anchors_in(examples[distinct[index]], owners)
+    return [found[outline] for outline in outlines] if texts else []
+
+
+def _encoded(texts: list[str]) -> bytes:
+    return ("\n".join(texts) + "\n").encode(errors="replace")
+
+
+def _anchors_in(text: str, owners: set[int]) -> Anchors:
+    anchors = []
+    for owner in sorted(owners):
+        format = FORMATS[owner]
+        parser = parser_of(format)
+        heading = parser.HEADING and parser.HEADING.search(text)
+        body = parser.BODY and parser.BODY.search(text)
+        if heading and not (body and body.start() < heading.start()):
+            anchors.append(Anchor(len(text) - heading.start(), True, format))
+        elif body:
+            anchors.append(Anchor(len(text) - body.start(), False, format))
+    if len(anchors) > 1:
+        anchors.sort(key=lambda anchor: (anchor.format.last_resort, -anchor.length))
+    return tuple(anchors)

@@ -1,0 +1,135 @@
+"""What a parser reads from: the clean lines of one process, without their prefixes."""
+
+from typing import Any, Self
+
+from viewer.model import Frame, Kind, Language, Role, Stack, Trace
+from viewer.parsing.lines import Lines
+
+# A trace ends after this many lines in a row that its parser did not take. A blank line counts as a quarter.
+PATIENCE = 10
+MAX_TITLE_LENGTH = 300
+
+
+class Cursor:
+    """Iterates over lines, from the one that may open a trace, and remembers which of them the parser takes.
+
+    A line that is not taken is foreign: it stays free for other parsers. Loops can be nested or follow one another;
+    each goes on where the last one stopped.
+    """
+
+    def __init__(self, lines: Lines, start: int, column: int, path: str, format_name: str) -> None:
+        self.patience: float = PATIENCE
+        self.front = lines.texts[start][:column]  # what stands before the match on the first line
+        self.taken: list[int] = []
+        self.ran_out = False  # the parser wanted a line that has not been read yet
+        self._lines = lines
+        self._texts = lines.texts
+        self._claimed = lines.claimed
+        self._start = start
+        self._index = start - 1
+        self._missed = 0.0
+        self._reported = 0
+        self._path = path
+        self._format_name = format_name
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> str:
+        if self._missed > self.patience:
+            raise StopIteration
+        index = self._claimed.find(0, self._index + 1)
+        if index < 0:
+            self.ran_out = True
+            raise StopIteration
+        self._index = index
+        text = self._texts[index]
+        self._missed += 1 if text else 0.25
+        return text[len(self.front) :] if index == self._start else text
+
+    def take(self) -> int:
+        """Make the current line part of the trace, and return its line in the log."""
+        self._missed = 0
+        self.taken.append(self._index)
+        return self._lines.numbers[self._index]
+
+    def back(self) -> None:
+        """Have the next step give the current line again."""
+        self._index -= 1
+        self._missed = max(0, self._missed - 1)
+
+    def rewind(self) -> None:
+        """Go back to just after the last line taken, with fresh patience."""
+        self._index = max(self.taken, default=self._start - 1)
+        self._missed = 0
+
+    def peek(self, ahead: int = 1) -> str | None:
+        """A line after the current one, without moving."""
+        index = self._index
+        for _ in range(ahead):
+            index = self._claimed.find(0, index + 1)
+            if index < 0:
+                self.ran_out = True
+                return None
+        return self._texts[index]
+
+    def behind(self, count: int) -> list[str]:
+        """Up to `count` lines before the first, nearest first, as far back as the previous trace."""
+        stop = max(self._claimed.rfind(1, max(0, self._start - count), self._start) + 1, self._start - count)
+        return self._texts[stop : self._start][::-1]
+
+    def take_behind(self, position: int) -> int:
+        """Take `behind(…)[position]`, and return its line in the log."""
+        index = self._start - 1 - position
+        self.taken.append(index)
+        return self._lines.numbers[index]
+
+    @property
+    def log_line(self) -> int:
+        return self._lines.numbers[self._index]
+
+    @property
+    def recognised_by(self) -> tuple[str, ...]:
+        """The formats whose `HEADING` or `BODY` is on the current line."""
+        return tuple(anchor.format.name for anchor in self._lines.anchors[self._index])
+
+    def trace(self, kind: Kind, title: str, message: str = "", stacks: tuple[Stack, ...] = (), **more: Any) -> Trace:
+        """A trace over the lines taken since the last one. `more` sets other fields, `format` among them."""
+        indexes = self.taken[self._reported :] or self.taken[-1:] or [self._start]
+        self._reported = len(self.taken)
+        numbers = self._lines.numbers
+        if len(title) > MAX_TITLE_LENGTH:
+            title = title[: MAX_TITLE_LENGTH - 1] + "…"
+        name = more.pop("format", self._format_name)
+        first, last = numbers[min(indexes)], numbers[max(indexes)]
+        return Trace(self._path, name, kind, title, message, first, last, stacks, **more)
+
+
+class StackDraft:
+    """A stack while it is being read."""
+
+    def __init__(self, label: str = "", role: Role = Role.FAILURE, language: Language = Language.NATIVE) -> None:
+        self.label = label
+        self.role = role
+        self.language = language
+        self.message = ""
+        self.frames: list[Frame] = []
+        self.log_lines: list[int] = []
+
+    def add(self, frame: Frame, log_line: int) -> None:
+        self.frames.append(frame)
+        self.log_lines.append(log_line)
+
+    def amend(self, **fields: Any) -> None:
+        """Set fields of the last frame from a line that follows it."""
+        self.frames[-1] = self.frames[-1]._replace(**fields)
+
+    def build(self, *, outermost_first: bool = False) -> Stack:
+        step = -1 if outermost_first else 1
+        frames, log_lines = tuple(self.frames[::step]), tuple(self.log_lines[::step])
+        return Stack(frames, log_lines, self.language, self.role, self.label, self.message)
+
+
+def built(*drafts: StackDraft, outermost_first: bool = False) -> tuple[Stack, ...]:
+    """The stacks of those drafts that have frames."""
+    return tuple(draft.build(outermost_first=outermost_first) for draft in drafts if draft.frames)

@@ -1,0 +1,114 @@
+"""Turns the scan's hits into traces, by reading a passage of lines around each run of hits.
+
+Where a passage starts and ends depends on the log's text alone, so block size, threads and following change nothing.
+"""
+
+from bisect import bisect_left
+from copy import copy
+
+from viewer.logfile.log_file import Block, LogFile
+from viewer.model import Trace
+from viewer.parsing.anchors import cues
+from viewer.parsing.passage import Passage, Reading, read_passage
+
+__all__ = ["TraceFinder", "cues"]
+
+MAX_LINE_SIZE = 1 << 20
+LINES_BEFORE = 16
+LINES_AFTER = 24
+# Hits closer than this share a passage.
+MAX_HIT_GAP = 100
+# A process that says nothing for this many lines, plus a few for each other process, has finished its trace.
+MAX_SILENCE = 1000
+# A passage grows through these sizes while its traces do not fit. A trace longer than the last is read in parts.
+PASSAGE_SIZES = (1 << 14, 1 << 18, 1 << 20)
+
+
+class TraceFinder:
+    def __init__(self, log: LogFile) -> None:
+        self._log = log
+        self._hits: list[int] = []
+        self._scanned = 0
+        self._floor = 0  # the lines before this one are done with
+        self._span: tuple[int, int] | None = None  # the passage to read next, as far as it is known
+        self._size = 0  # an index into PASSAGE_SIZES
+        self._taken: frozenset[int] = frozenset()  # the lines past the floor that belong to traces already given out
+
+    def feed(self, block: Block) -> list[Trace]:
+        """The traces that no later line can change."""
+        self._hits.extend(block.hits)
+        self._scanned = block.first_line + block.line_count
+        return self._advance(at_end=False)
+
+    def unfinished(self) -> list[Trace]:
+        """What `finish` would give now."""
+        twin = copy(self)
+        twin._hits = list(self._hits)
+        return twin.finish()
+
+    def finish(self) -> list[Trace]:
+        # A last line that is still being written has not been scanned.
+        self._hits.extend(range(self._scanned, self._log.line_count))
+        self._scanned = max(self._scanned, self._log.line_count)
+        return self._advance(at_end=True)
+
+    def _advance(self, *, at_end: bool) -> list[Trace]:
+        traces: list[Trace] = []
+        while self._span or self._hits:
+            start, stop = self._span = self._next_span()
+            if not at_end and stop + MAX_SILENCE > self._scanned:
+                break
+            stop = min(stop, self._scanned)
+            raw = self._log.read_lines(start, stop - start, MAX_LINE_SIZE)
+            passage = read_passage(self._log.path, raw, start, self._taken)
+            readings = self._settle(passage, start, stop)
+            traces += (trace for reading in readings for trace in reading.traces)
+        return sorted(traces, key=lambda trace: trace.first_line)
+
+    def _next_span(self) -> tuple[int, int]:
+        hits = self._hits
+        start, stop = self._span or (max(self._floor, hits[0] - LINES_BEFORE), hits[0] + LINES_AFTER)
+        limit = start + PASSAGE_SIZES[self._size]
+        while stop < limit and (near := bisect_left(hits, stop + MAX_HIT_GAP)) and hits[near - 1] + LINES_AFTER > stop:
+            stop = hits[near - 1] + LINES_AFTER
+        return start, min(stop, limit)
+
+    def _settle(self, passage: Passage, start: int, stop: int) -> list[Reading]:
+        """The readings that are final. Decides where to read next."""
+        is_full = stop - start >= PASSAGE_SIZES[self._size]
+        waiting = self._waiting(passage, stop) if stop < self._scanned else []
+        if waiting and not is_full:
+            self._span = start, stop + max(MAX_HIT_GAP, stop - start)
+            return []
+        resume = stop
+        if is_full and stop < self._scanned:
+            resume = min([stop - MAX_HIT_GAP, *(reading.first_line for reading in waiting)])
+            if resume < (start + stop) // 2:
+                if self._size + 1 < len(PASSAGE_SIZES):
+                    self._size += 1
+                    return []
+                resume = stop
+        final = [reading for reading in passage.readings if reading.traces and reading.first_line < resume]
+        taken = {line for line in self._taken if line >= resume}
+        for reading in final:
+            if reading.stream.numbers[reading.taken[-1]] >= resume:
+                taken.update(reading.stream.numbers[index] for index in reading.taken)
+        self._taken = frozenset(taken)
+        self._floor = resume
+        self._span = (resume, stop) if resume < stop else None
+        del self._hits[: bisect_left(self._hits, resume)]
+        return final
+
+    def _waiting(self, passage: Passage, stop: int) -> list[Reading]:
+        """The readings that may go on after the passage."""
+        others = 4 * passage.stream_count
+        next_hit = bisect_left(self._hits, stop)
+        more_hits = next_hit < len(self._hits) and self._hits[next_hit] < stop + MAX_SILENCE
+        waiting = []
+        for reading in passage.readings:
+            if reading.ran_out:
+                expects_more = more_hits or any(trace.truncated for trace in reading.traces)
+                silence = stop - reading.stream.numbers[-1]
+                if silence < others + (MAX_SILENCE if expects_more else LINES_AFTER // 2):
+                    waiting.append(reading)
+        return waiting

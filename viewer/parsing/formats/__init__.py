@@ -1,0 +1,6 @@
+"""The registry. Where two formats recognise a line at the same column, the earlier one is asked first."""
+
+from viewer.parsing.format import Format
+from viewer.parsing.formats import crashes
+
+FORMATS: tuple[Format, ...] = (*crashes.FORMATS,)

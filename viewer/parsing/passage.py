@@ -1,0 +1,108 @@
+"""Reads the traces in one stretch of a log: clean, split into streams, parse."""
+
+from collections.abc import Iterator, Set
+from typing import NamedTuple
+
+from viewer.model import Kind, Trace
+from viewer.parsing import lead_in
+from viewer.parsing.anchors import find_anchors, parser_of
+from viewer.parsing.clean import clean
+from viewer.parsing.cursor import Cursor
+from viewer.parsing.lines import Anchor, Lines
+from viewer.parsing.prefixes import origin_in
+from viewer.parsing.streams import split_streams
+from viewer.parsing.wraps import drop_doubled_blanks, unwrap
+
+
+class Reading(NamedTuple):
+    """What one call of a parser gave."""
+
+    traces: list[Trace]
+    stream: Lines
+    taken: list[int]  # indexes into the stream, ascending and never empty
+    ran_out: bool
+
+    @property
+    def first_line(self) -> int:
+        return self.stream.numbers[self.taken[0]]
+
+
+class Passage(NamedTuple):
+    readings: list[Reading]
+    stream_count: int
+
+
+def read_passage(path: str, raw: list[str], first_line: int, already_taken: Set[int]) -> Passage:
+    padded, numbers = clean(raw, range(first_line, first_line + len(raw)))
+    texts = [text.rstrip() for text in padded]
+    lines = unwrap(drop_doubled_blanks(Lines(texts, numbers, find_anchors(texts), padded)), padded)
+    streams = split_streams(lines)
+    readings: list[Reading] = []
+    for stream in streams:
+        if already_taken:
+            stream.claimed[:] = bytes(number in already_taken for number in stream.numbers)
+        readings += _read_stream(path, stream, last_resort=False)
+    for reading in readings:
+        _add_error_lines(reading)
+    for stream in streams:
+        readings += _read_stream(path, stream, last_resort=True)
+    return Passage(readings, len(streams))
+
+
+def _free_anchors(stream: Lines) -> Iterator[int]:
+    index = stream.claimed.find(0)
+    while index >= 0:
+        if stream.anchors[index]:
+            yield index
+        index = stream.claimed.find(0, index + 1)
+
+
+def _read_stream(path: str, stream: Lines, *, last_resort: bool) -> Iterator[Reading]:
+    for index in _free_anchors(stream):
+        for anchor in stream.anchors[index]:
+            if anchor.format.last_resort == last_resort and (reading := _read(path, stream, index, anchor)):
+                yield reading
+                if reading.traces:
+                    break
+
+
+def _read(path: str, stream: Lines, index: int, anchor: Anchor) -> Reading | None:
+    text = stream.texts[index]
+    column = len(text) - anchor.length if text[: -anchor.length].strip() else 0
+    name = anchor.format.name
+    cursor = Cursor(stream, index, column, path, name)
+    traces: list[Trace] = []
+    try:
+        traces.extend(parser_of(anchor.format).read(cursor))
+    except Exception as error:  # noqa: BLE001 (a parser's fault must cost one trace, and be seen)
+        cursor.taken.append(index)
+        traces.append(cursor.trace(Kind.UNREAD, f"This {name} trace could not be read", repr(error)))
+    if not traces:
+        return Reading([], stream, [index], ran_out=True) if cursor.ran_out else None
+    taken = sorted(cursor.taken) or [index]
+    for position in taken:
+        stream.claimed[position] = 1
+    if prefix := stream.prefix(taken[-1]) or cursor.front:
+        traces = [_with_origin(trace, prefix) for trace in traces]
+    return Reading(traces, stream, taken, cursor.ran_out)
+
+
+def _with_origin(trace: Trace, prefix: str) -> Trace:
+    origin = origin_in(prefix)
+    if not origin.name or trace.rank is not None or (trace.kind is Kind.EXIT and trace.origin):
+        return trace
+    details = trace.details
+    if origin.host and "host" not in dict(details):
+        details += (("host", origin.host),)
+    return trace._replace(origin=origin.name, rank=origin.rank, details=details)
+
+
+def _add_error_lines(reading: Reading) -> None:
+    stream = reading.stream
+    if not reading.traces or reading.traces[0].kind not in lead_in.KINDS:
+        return
+    if indexes := lead_in.error_lines(stream, reading.first_line):
+        reading.traces[0] = lead_in.with_error(reading.traces[0], stream, indexes)
+        reading.taken[:0] = indexes
+        for index in indexes:
+            stream.claimed[index] = 1

@@ -1,0 +1,86 @@
+"""What is known about prefixes in general: which of their parts change by the line, and which name a process."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_DATE = (
+    rf"(?:\d{{4}}[-/.]\d\d[-/.]\d\d|\d\d?[-/.]\d\d[-/.]\d{{2,4}}|\d\d-\d\d|\d\d?[ /-]{_MONTH}[ /-]\d{{4}}"
+    rf"|(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) )?{_MONTH} +\d\d?|[IWEFDV]\d{{3,8}})"
+)
+TIME = rf"(?:{_DATE}[T _:,-]{{1,2}})?\d\d?:\d\d:\d\d(?:[.,:]\d+)?(?:Z| ?[+-]\d\d:?\d\d| [AP]M| UTC| 20\d\d\b)?"
+LEVEL = r"(?i:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERR(?:OR)?|CRITICAL|FATAL|SEVERE)"
+# Times, durations, sizes and levels.
+CHANGING = (
+    rf"{TIME}|(?<![\w.])(?:\d+\.\d+(?!\.)|\d{{10,13}}\b|\d\d:\d\d\b|[\d.]+(?:[mnuµ]?s|[KMG]i?B)\b|{LEVEL}\b|[IWE]\b)"
+)
+
+_LAYERS = (
+    rf"{TIME} [\w.-]+ [\w./@-]+(?:\[\d+\])?:",  # syslog, journald
+    r"\[?[IWEF]\d{3,8} [\d:.]+ +(?:\w+ )?[\w./-]+:\d+\]",  # glog
+    rf"{TIME} std(?:out|err) [FP]\b",  # container runtimes
+    rf"{TIME} +\d+[ -]+\d+(?:/\S+)? [VDIWEFA][ /][\w.-]+ *:",  # logcat
+    rf"\[{TIME}\][ iWE]:",  # TeamCity
+    rf"{TIME}:?",
+    r"\[\d+,\d+\]<std(?:out|err)>:",  # mpirun
+    r"\[(?!bt\]|with |Previous |Hint|Inline|Switching|Thread |New )[^\[\]]{1,80}\](?::|(?= |\[|$))",
+    r"\([\w.:<> -]{1,60} pid=\d+[^()]{0,60}\)",  # Ray
+    r"==\d+==",
+    r"(?<![^\s\]] )(?<!   )\d{1,5}:(?= |$)|(?<=Z )\d{1,5}:(?= |$)",  # ctest, srun
+    r"\d{1,3}>",  # MSBuild
+    r"[A-Za-z][\w.-]*[-_]\d+ +\|",  # docker compose
+    r"[a-z][\w.-]*: (?=\[rank)",  # pdsh
+)
+# The first that is found in a prefix names its origin.
+_ORIGINS = (
+    (r"(?i:\brank)[ =:_-]?(\d+)|\[\d+,(\d+)\]<std|\[default(\d+)\]", "rank"),
+    (r"\(([\w.:<> -]+ pid=\d+)", ""),
+    (r"(?:^|[\sZ\]])(\d{1,5}):(?: |$)(?<!\d\d:\d\d: )", "task"),
+    (r"(?:^|\s)(\d{1,3})>", "project"),
+    (r"([A-Za-z][\w.-]*) +\|", ""),
+    (r"\[pod/([\w.-]+)", ""),
+    (r"\[[A-Za-z][\w.-]*: ?(\d+)[ :\d]*\]|==(\d+)==|\w\[(\d+)\]:|pid=(\d+)", "pid"),
+    (r"\[([A-Za-z][\w.]*[-_]\d+)\]", ""),
+)
+_HOST = (
+    r"\[([A-Za-z][\w-]*): ?\d+[ :\d]*\]|\d:\d\d\S* ([\w.-]+) [\w./@-]+\[\d+\]:|([a-z][\w.-]*): \[rank|host=([\w.-]+)"
+)
+_MAX_PREFIX_LENGTH = 400
+
+
+class Origin(NamedTuple):
+    name: str = ""
+    rank: int | None = None
+    host: str = ""
+
+
+@cache
+def _pattern(source: str) -> re.Pattern[str]:
+    """Compiled on first use, since the first screen waits for this module."""
+    return re.compile(source)
+
+
+_KNOWN_PREFIX = rf"(?:[ \t]*(?:{'|'.join(_LAYERS)}))+[ \t]?"
+_LOG_LINE = rf"\s*(?:\[?{TIME}|\[?{LEVEL}(?<=[A-Z]{{3}})[\]: ]|\[ *\d+\.\d+\]|\d+%\|)"
+
+
+def split_prefix(line: str) -> tuple[int, str]:
+    """The length of a line's well-known prefixes, and the origin that they name."""
+    found = _pattern(_KNOWN_PREFIX).match(line, 0, _MAX_PREFIX_LENGTH)
+    return (found.end(), origin_in(found[0]).name) if found else (0, "")
+
+
+def origin_in(prefix: str) -> Origin:
+    for source, noun in _ORIGINS:
+        if found := _pattern(source).search(prefix, 0, _MAX_PREFIX_LENGTH):
+            value = found[found.lastindex or 0]
+            host = _pattern(_HOST).search(prefix, 0, _MAX_PREFIX_LENGTH)
+            rank = int(value) if noun == "rank" else None
+            return Origin(f"{noun} {value}".lstrip(), rank, host[host.lastindex or 0] if host else "")
+    return Origin()
+
+
+def is_log_line(text: str) -> bool:
+    """Whether a line starts as a logger's do, which makes it foreign to the trace around it."""
+    return _pattern(_LOG_LINE).match(text) is not None

@@ -1,0 +1,127 @@
+"""Infers the shapes of a passage's prefixes from what stands in front of the lines that formats recognise.
+
+A shape is a prefix with its fields left open: `[rank3]: ` and `[rank12]: ` have the same one.
+"""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+from itertools import compress, islice
+from typing import NamedTuple
+
+from viewer.parsing.lines import Lines
+from viewer.parsing.prefixes import CHANGING, LEVEL
+
+MAX_PREFIX_LENGTH = 400
+MAX_SHAPES = 16
+_MAX_EXAMPLES = 2000
+
+_FIELD = r"\w[\w.\-/]*+"
+_ZEROS = str.maketrans("123456789", "0" * 9)
+# pytest's margin, and the start of a path with a blank in it.
+_NOT_A_PREFIX = re.compile(r"(?:^|\s)(?:E|\.{0,2}/[\w./-]*[A-Za-z])$")
+
+
+class Shape(NamedTuple):
+    pattern: re.Pattern[str]  # its groups are the fields that may tell processes apart
+    words: tuple[str, ...]  # the fields that never change
+
+
+class _Example(NamedTuple):
+    separators: tuple[str, ...]  # one more than there are fields, without blanks
+    fields: tuple[str, ...]
+    changing: tuple[bool, ...]
+
+
+def infer_shapes(lines: Lines) -> list[Shape]:
+    """The longest first."""
+    prefixes: list[str] = []
+    for index in compress(range(len(lines.texts)), lines.anchors):
+        anchor = lines.anchors[index][0]
+        prefix = lines.texts[index][: -anchor.length]
+        if prefix and not prefix.isspace() and not anchor.format.last_resort:
+            prefixes.append(_shared_with_next(prefix, lines.texts, index) if anchor.is_heading else prefix)
+    if not prefixes:
+        return []
+    families: dict[tuple[str, ...], list[_Example]] = defaultdict(list)
+    for prefix in islice(dict.fromkeys("\n".join(prefixes).translate(_ZEROS).split("\n")), _MAX_EXAMPLES):
+        if example := _example(prefix):
+            families[example.separators].append(example)
+    common = sorted(families.values(), key=len, reverse=True)[:MAX_SHAPES]
+    common.sort(key=lambda family: -len(family[0].fields) - len("".join(family[0].separators)))
+    return [_shape(frozenset(family)) for family in common]
+
+
+def _shared_with_next(prefix: str, texts: list[str], index: int) -> str:
+    """As much of a heading's prefix as the line after it has too: a logger's header stays on the first line."""
+    following = next(filter(None, texts[index + 1 : index + 3]), "")
+    return _shared(prefix.translate(_ZEROS), following[: len(prefix) + 40].translate(_ZEROS))
+
+
+@lru_cache(1024)
+def _shared(prefix: str, following: str) -> str:
+    if len(prefix) > MAX_PREFIX_LENGTH:
+        return ""
+    ours, theirs = _split_fields(prefix.rstrip()), _split_fields(following)
+    shared = ""
+    for position, (part, other) in enumerate(zip(ours, theirs, strict=False)):
+        if position % 2:
+            if ("0" in part) != ("0" in other) or (part != other and not shared.strip() and "0" not in part):
+                break
+        elif position == len(ours) - 1 and other.replace(" ", "").startswith(part.replace(" ", "")):
+            return prefix
+        elif part.split() != other.split():
+            break
+        shared += part
+    from viewer.parsing.prefixes import split_prefix
+
+    return shared[: split_prefix(shared + " ")[0]]
+
+
+def _split_fields(text: str) -> list[str]:
+    """Separators and fields by turns."""
+    return re.split(f"({_FIELD})", text)
+
+
+@lru_cache(4096)
+def _example(prefix: str) -> _Example | None:
+    prefix = _NOT_A_PREFIX.sub("", prefix.rstrip()) if len(prefix) <= MAX_PREFIX_LENGTH else ""
+    if not prefix.strip():
+        return None
+    spans = [found.span() for found in re.finditer(CHANGING, prefix)]
+    fields = list(re.finditer(_FIELD, prefix))
+    return _Example(
+        tuple("".join(separator.split()) for separator in _split_fields(prefix)[::2]),
+        tuple(field[0] for field in fields),
+        tuple(any(start <= field.start() < end for start, end in spans) for field in fields),
+    )
+
+
+@lru_cache(256)
+def _shape(family: frozenset[_Example]) -> Shape:
+    separators = next(iter(family)).separators
+    parts = []
+    words = []
+    for position, separator in enumerate(separators[:-1]):
+        values = {re.sub("0+", "0", example.fields[position]) for example in family}
+        value = min(values)
+        field = re.escape(value).replace("0", r"\d++") if len(values) == 1 else _FIELD
+        if any(example.changing[position] for example in family):
+            field = LEVEL if all(re.fullmatch(LEVEL, value) for value in values) else _changing_field(values)
+        elif len(values) > 1 or "0" in value:
+            field = f"({field})"
+        else:
+            words.append(value)
+        parts += [_separator(separator), r"\s*+", field]
+    last = separators[-1]
+    # The bars of a Python exception group look like a prefix, and its rules have a plus in their place.
+    parts.append(_separator(last[:-1]) + r"(?:\s*\||(?=\s*\+[-+ ]))" if last.endswith("|") else _separator(last))
+    return Shape(re.compile("".join(parts) + (r"[ \t]?" if last else r"(?:[ \t]|$)")), tuple(words))
+
+
+def _changing_field(values: set[str]) -> str:
+    return rf"(?=[A-Z]?\d){_FIELD}" if all("0" in value[:2] for value in values) else _FIELD
+
+
+def _separator(characters: str) -> str:
+    return "".join(r"\s*+" + re.escape(character) for character in characters)

@@ -1,0 +1,1 @@
+"""Frame syntaxes that several formats share."""

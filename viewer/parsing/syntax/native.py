@@ -1,0 +1,99 @@
+"""Pieces of native frames that many tools print alike."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from viewer.model import Frame
+
+FRAME_CACHE_SIZE = 1 << 14
+
+# /lib/libc.so.6(clone+0x6d) [0x7fd1a0b5c41d]
+_GLIBC_END = re.compile(r" ?\[(0x[0-9a-fA-F]+|\(nil\))\]$")
+_GLIBC_PLACE = re.compile(r"([^(]*(?:\([^()]*\)[^(]*/[^(]*)??)\((.*?)(?: ?[+-] ?(0x[0-9a-f]+|\d+))?\)")
+# 3   libz.dylib   0x0000000118a06683 deflate + 67 (deflate.c:12)
+_DARWIN = re.compile(r"\d+ +(\S+(?: \S+){0,6}?)\s+(0x[0-9a-fA-F]{6,})(?:\s+(.*))?")
+_DARWIN_PLACE = re.compile(r"(.*?)(?: \+ (\d+))?(?: \(([^():]+):(\d+)(?::\d+)?\))?(?: \[inlined\])?")
+_UNKNOWN = frozenset(("", "?", "??", "???", "(unknown)", "<unknown>", "<null>", "n/a", "<unknown function>", "(null)"))
+# Where threads start: a stack that reaches one of these is whole.
+_ROOTS = re.compile(r"_*(?:GI_+)?(?:start|main|clone3?|libc_start_\w+|start_thread|p?thread_start|start_wqthread)\b")
+_SIGNALS = {
+    "Hangup": "SIGHUP",
+    "Interrupt": "SIGINT",
+    "Quit": "SIGQUIT",
+    "Illegal instruction": "SIGILL",
+    "Trace/breakpoint trap": "SIGTRAP",
+    "Abort": "SIGABRT",
+    "Bus error": "SIGBUS",
+    "Floating point exception": "SIGFPE",
+    "Segmentation fault": "SIGSEGV",
+    "Terminated": "SIGTERM",
+}
+# Only the numbers that are the same on Linux and macOS.
+_SIGNAL_NUMBERS = {"2": "SIGINT", "4": "SIGILL", "6": "SIGABRT", "8": "SIGFPE", "11": "SIGSEGV", "15": "SIGTERM"}
+
+
+def known(text: str | None) -> str | None:
+    """None in place of the many spellings of "unknown"."""
+    return None if text is None or text in _UNKNOWN else text
+
+
+def signal_in(text: str) -> str:
+    """The name of the signal that a line mentions by name, description or number, or ""."""
+    if found := re.search(r"\bSIG[A-Z]{2,6}\d?\b", text):
+        return found[0]
+    if described := next((name for description, name in _SIGNALS.items() if description in text), ""):
+        return described
+    found = re.search(r"(?i)\bsignal:? \(?(\d+)", text)
+    return _SIGNAL_NUMBERS.get(found[1], "") if found else ""
+
+
+def split_location(text: str) -> tuple[str | None, int | None, int | None]:
+    """The file, line and column of `file[:line[:column]]`. Tools print 0 or ? for a number that they lack."""
+    numbers: list[int | None] = []
+    while len(numbers) < 2:
+        file, colon, number = text.rpartition(":")
+        if not colon or not (number == "?" or (number.isdecimal() and len(number) < 10)):
+            break
+        numbers.insert(0, None if number == "?" else int(number) or None)
+        text = file
+    line, column, *_ = *numbers, None, None
+    return known(text), line, column
+
+
+def stops_short(frames: Sequence[Frame]) -> bool:
+    """Whether a stack ends in a named function that no thread starts in."""
+    if not frames:
+        return True
+    names = [frame.function for frame in frames[-3:]]
+    return names[-1] is not None and not any(name and _ROOTS.match(name) for name in names)
+
+
+@lru_cache(FRAME_CACHE_SIZE)
+def symbol_frame(text: str) -> Frame | None:
+    """A line of `backtrace_symbols`, as glibc or macOS prints it."""
+    text = text.strip()
+    end = _GLIBC_END.match(text, max(0, text.rfind("[") - 1)) or _GLIBC_END.match(text, text.rfind("["))
+    if not end:
+        return _darwin_frame(text)
+    address = "0x0" if end[1] == "(nil)" else end[1]
+    place = text[: end.start()].rstrip()
+    if found := _GLIBC_PLACE.fullmatch(place):
+        module, function, offset = found.groups()
+        function = function.strip() or None
+        return Frame(function, address=address, module=module.strip() or None, offset=None if function else offset)
+    return Frame(address=address, module=place or None) if " " not in place or place[0] == "/" else None
+
+
+def _darwin_frame(text: str) -> Frame | None:
+    found = _DARWIN.fullmatch(text)
+    place = found and _DARWIN_PLACE.fullmatch(found[3] or "")
+    if not found or not place:
+        return None
+    module, address = known(found[1]), found[2]
+    function, distance, file, line = place.groups()
+    # Without a symbol, the distance counts from the module's address or name.
+    if function.startswith("0x") or function == module or not known(function):
+        offset = hex(int(distance)) if distance and module and len(distance) < 21 else None
+        return Frame(address=address, module=module, offset=offset)
+    return Frame(function, file, int(line[:9]) or None if line else None, address=address, module=module)
