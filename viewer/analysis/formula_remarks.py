@@ -1,0 +1,61 @@
+"""Telling from a trace how an Eigen statement failed: it did not compile, it asserted, or it touched bad memory."""
+
+import re
+from collections.abc import Sequence
+
+from viewer.model import Frame, Kind, Severity, Trace
+from viewer.symbols.eigen import Formula, formula_of
+from viewer.symbols.eigen.model import Term
+from viewer.symbols.eigen.remarks import Remark, on_assertion, on_bad_access, on_compile_error
+from viewer.symbols.eigen.statements import owner_of
+from viewer.symbols.names import parse
+
+_BAD_ACCESS = re.compile(r"SEGV|SIGBUS|Segmentation fault|Bus error|BAD_ACCESS|(?i:access violation)|of size \d")
+_WRITE = re.compile(r"WRITE of size|WRITE memory|Invalid (?:__\w+__ )?write|writing location")
+_READ = re.compile(r"READ of size|READ memory|Invalid (?:__\w+__ )?read|reading location")
+_STORING = ("pstore", "pscatter", "writePacket")
+_LOADING = ("coeff", "packet", "partialPacket", "packetSegment")
+
+
+def remark_on(formula: Formula, trace: Trace, callees: Sequence[Frame], run: Sequence[Frame]) -> Remark | None:
+    """`run` is the stack's innermost run of Eigen frames, and `callees` the frames inside that."""
+    message = f"{trace.title}\n{trace.message}"
+    if trace.kind is Kind.COMPILER:
+        return on_compile_error(formula, message, _terms(run)) if trace.severity is Severity.ERROR else None
+    asserting = [frame for frame in callees if "assert" in (frame.function or "").lower()]
+    if asserting or "Assertion" in message:
+        message += "".join(value for frame in asserting for name, value in frame.arguments if name == "assertion")
+        return on_assertion(formula, message, _own_name(run[0]), _terms(run))
+    if _BAD_ACCESS.search(message) and not any(_is_foreign(frame) for frame in callees):
+        return _on_crash(formula, message, run)
+    return None
+
+
+def _terms(run: Sequence[Frame]) -> list[Term]:
+    formulas = (formula_of(frame.function, frame.bindings) for frame in run if frame.function)
+    return [formula.parts[0].term for formula in formulas if formula]
+
+
+def _own_name(frame: Frame) -> str:
+    return parse(frame.function or "", frame.bindings).own_name
+
+
+def _is_foreign(frame: Frame) -> bool:
+    """Whether the fault may be in a functor or an allocator, rather than in an intrinsic or a signal handler."""
+    name = _own_name(frame)
+    return name.startswith("operator") or "free" in name or "alloc" in name or name == "{lambda}"
+
+
+def _on_crash(formula: Formula, message: str, run: Sequence[Frame]) -> Remark | None:
+    owners: list[Term] = []
+    is_write = _WRITE.search(message) is not None
+    for frame in run:
+        root = parse(frame.function or "", frame.bindings)
+        if not owners and root.own_name.startswith(_STORING) and not _READ.search(message):
+            is_write = True
+        owner = owner_of(root)
+        if owner and root.own_name in _LOADING:
+            owners.append(owner)
+    if is_write and (owners or any(_own_name(frame).startswith(("gebp", "gemm_pack")) for frame in run)):
+        return None  # into a temporary
+    return on_bad_access(formula, owners, is_write)

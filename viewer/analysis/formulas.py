@@ -1,0 +1,98 @@
+"""The Eigen formula of a run of frames, and what the failure says about its operands."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from viewer.model import Frame, Role, Stack, Trace
+from viewer.symbols.eigen import Formula, formula_of
+from viewer.symbols.names import qualified_name
+
+MAX_RUN_FRAMES = 200  # of one run of Eigen frames, counted from each end
+
+_EIGEN_FILE = re.compile(r"Eigen[/\\](?:CXX11[/\\])?src[/\\]")
+
+
+class Explanation(NamedTuple):
+    formula: Formula
+    frame: int | None = None  # where in the stack it was found
+    marked: tuple[str, ...] = ()  # operand letters
+    remark: str = ""
+
+
+def explain(trace: Trace, stack: Stack, start: int, stop: int) -> Explanation | None:
+    """The statement behind the innermost run of Eigen frames in frames[start:stop]."""
+    frames = stack.frames
+    first = next((index for index in range(start, min(stop, len(frames))) if _is_eigen(frames[index])), None)
+    if first is None:
+        return None
+    run = _run_around(frames, first)
+    return _explain_best(trace, stack, run, range(first, min(stop, run.stop)))
+
+
+def explain_frame(trace: Trace, stack: Stack, index: int) -> Explanation | None:
+    """What a frame stands for; for the user's frame, the statement that its call into Eigen was."""
+    frames = stack.frames
+    if _is_eigen(frames[index]):
+        run = _run_around(frames, index)
+        choices = (range(index, index + 1), range(run.start, index), run)
+        return next(filter(None, (_explain_best(trace, stack, run, choice) for choice in choices)), None)
+    callee = next((inner for inner in _inwards(index) if frames[inner].function), None)
+    if callee is not None and _is_eigen(frames[callee]) and (called := explain(trace, stack, *_span(frames, callee))):
+        return called
+    formula = _formula(frames[index])
+    return Explanation(formula, index) if formula else None
+
+
+def _span(frames: Sequence[Frame], index: int) -> tuple[int, int]:
+    return _run_around(frames, index).start, index + 1
+
+
+def _inwards(index: int) -> range:
+    return range(index - 1, max(index - MAX_RUN_FRAMES, 0) - 1, -1)
+
+
+def _formula(frame: Frame) -> Formula | None:
+    return formula_of(frame.function, frame.bindings) if frame.function else None
+
+
+def _is_eigen(frame: Frame) -> bool:
+    if frame.file and _EIGEN_FILE.search(frame.file):
+        return True
+    if not frame.function or "Eigen" not in frame.function:
+        return False
+    return qualified_name(frame.function).startswith("Eigen")
+
+
+def _run_around(frames: Sequence[Frame], index: int) -> range:
+    def last_eigen(indexes: range) -> int:
+        reached = takewhile(lambda other: _is_eigen(frames[other]) or _is_passage(frames[other]), indexes)
+        return next((other for other in reversed(list(reached)) if _is_eigen(frames[other])), index)
+
+    return range(last_eigen(_inwards(index)), last_eigen(range(index, min(index + MAX_RUN_FRAMES, len(frames)))) + 1)
+
+
+def _is_passage(frame: Frame) -> bool:
+    return not frame.function or qualified_name(frame.function).startswith("std::") or "/c++/" in (frame.file or "")
+
+
+def _explain_best(trace: Trace, stack: Stack, run: range, choices: range) -> Explanation | None:
+    """The outermost formula is nearest to what the user wrote, unless its frame leaves parts of it out."""
+    best: Explanation | None = None
+    for index in reversed(choices):
+        formula = _formula(stack.frames[index])
+        if formula and (best is None or formula.parts[0].term.known > best.formula.parts[0].term.known):
+            best = Explanation(formula, index)
+        if best and not best.formula.parts[0].term.unknown:
+            break
+    if (
+        best is None
+        or stack.role is not Role.FAILURE
+        or any(map(_is_eigen, stack.frames[: run.start][-MAX_RUN_FRAMES:]))
+    ):
+        return best
+    from viewer.analysis.formula_remarks import remark_on
+
+    remark = remark_on(best.formula, trace, stack.frames[: run.start], stack.frames[run.start : run.stop])
+    return best._replace(marked=remark.marked, remark=remark.text) if remark else best

@@ -1,0 +1,85 @@
+"""Reading the name tree: which Eigen template a name instantiates, and the values of its arguments."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from viewer.symbols.eigen.model import DYNAMIC, ELLIPSIS, Shape
+from viewer.symbols.names import short_type
+from viewer.symbols.tree import Node
+
+MAX_RANK = 250  # Eigen's own limit
+_TYPE_WIDTH = 80
+
+_CONSTANTS = {"Dynamic": DYNAMIC, "ColMajor": 0, "RowMajor": 1, "Vertical": 0, "Horizontal": 1}
+_SIZED_LISTS = ("array", "DSizes", "DimensionList")
+_LISTS = ("Sizes", "IndexList", "IndexPairList")
+_C_ARRAY = re.compile(r"[\w :]+\[(\d{1,3})\]")
+
+
+class Instance(NamedTuple):
+    """A class or function with its template arguments. Unlike a node, it can also be one scope of a name."""
+
+    name: str  # unqualified; empty unless it may be Eigen's
+    arguments: Sequence[Node]
+    node: Node
+
+    def argument(self, index: int | None) -> Node | None:
+        return self.arguments[index] if index is not None and index < len(self.arguments) else None
+
+    def number(self, index: int, default: int | None = None) -> int | None:
+        """`default` is Eigen's, for an argument that the compiler left out."""
+        argument = self.argument(index)
+        if argument is None:
+            return None if self.node.is_cut_off else default
+        return number_of(argument)
+
+
+def instances_in(node: Node) -> list[Instance]:
+    """Each scope of a name, then the name itself."""
+    parts = node.parts
+    # Projects rename the namespace, as in EigenForTFLite.
+    first = parts[0].name if parts else "internal"
+    is_eigen = len(parts) == 1 or first.startswith("Eigen") or first == "internal" or parts[0].arguments is not None
+    return [Instance(part.name if is_eigen else "", node.items_of(part.arguments), node) for part in parts]
+
+
+def instance_of(node: Node) -> Instance:
+    return instances_in(node)[-1] if node.parts else Instance("", (), node)
+
+
+def number_of(node: Node) -> int | None:
+    number = node.integer
+    return _CONSTANTS.get(node.own_name) if number is None else number
+
+
+def text_of(node: Node | None) -> str:
+    """A number or a short type, without the `const` that Eigen adds to what it nests."""
+    if node is None or is_stump(node):
+        return ELLIPSIS
+    number = node.integer
+    return short_type(node, _TYPE_WIDTH).removeprefix("const ").rstrip("& ") if number is None else str(number)
+
+
+def is_stump(node: Node) -> bool:
+    """Whether the text ends inside this argument's name, which may therefore be half a word."""
+    return not node.groups and node.start > 0 and node.end == len(node.source)
+
+
+def extents_of(node: Node | None) -> Shape | None:
+    """One extent for each member of a list of tensor dimensions or axes."""
+    if node is None or node.is_cut_off:
+        return None
+    instance = Instance(node.own_name, node.arguments, node)
+    if instance.name == "Sizes":
+        return tuple(DYNAMIC if item.integer is None else item.integer for item in instance.arguments)
+    if instance.name in _SIZED_LISTS:
+        return dynamic_shape(instance.number(1))
+    if instance.name in _LISTS:
+        return dynamic_shape(len(instance.arguments) or None)
+    array = _C_ARRAY.fullmatch(node.text)
+    return dynamic_shape(int(array[1])) if array else None
+
+
+def dynamic_shape(rank: int | None) -> Shape | None:
+    return (DYNAMIC,) * rank if rank is not None and 0 <= rank <= MAX_RANK else None

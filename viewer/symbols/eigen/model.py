@@ -1,0 +1,85 @@
+"""An expression as a tree of terms, and as a formula: text with a legend."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from viewer.symbols.tree import Node
+
+DYNAMIC = -1
+ELLIPSIS = "…"
+
+Shape = tuple[int, ...]
+
+
+class Traits(NamedTuple):
+    """What a type says about its value. What it does not say is empty."""
+
+    kind: str = ""  # "matrix", "array", "sparse", "tensor", "scalar", "diagonal", …
+    scalar: str = ""
+    shape: Shape | None = None
+    layout: str = ""
+    read_only: bool = False
+
+    @property
+    def is_vector(self) -> bool:
+        return self.kind != "tensor" and 1 in (self.shape or ())
+
+
+class Operand(NamedTuple):
+    letter: str
+    type: str
+    description: str
+
+
+class Term:
+    """An operand, an operation on terms, or a type that is neither. Not a tuple, whose comparison would recurse."""
+
+    def __init__(self, name: str, node: "Node | None", traits: Traits) -> None:
+        self.name = name  # of its functor, class or method; empty for an unknown type
+        self.node = node
+        self.traits = traits
+        self.children: tuple[Term, ...] = ()  # in the order of Eigen's arguments
+        self.pieces: tuple[str | Term, ...] = ()  # in the order of the text
+        self.form = ""
+        self.label = ""  # "+", "transpose"
+        self.precedence = 99
+        self.operand: Operand | None = None  # its letter is given on writing
+        self.agree = ""  # how its children must fit each other
+        self.fact = ""
+        self.key = 0  # equal for terms of the same type
+        self.known = int(bool(name))  # how many of its terms are in the tables
+        self.unknown = int(not name)
+
+    @property
+    def is_assignment(self) -> bool:
+        return self.agree in ("assign", "update")
+
+
+class Part(NamedTuple):
+    """A term's place in a formula."""
+
+    term: Term
+    start: int
+    end: int
+    parent: int  # an index into `Formula.parts`; -1 for the whole
+    label: str  # "+", "transpose", "A"
+    letter: str  # empty but for operands
+
+    @property
+    def node(self) -> "Node | None":
+        return self.term.node
+
+
+class Formula(NamedTuple):
+    text: str
+    operands: tuple[Operand, ...]
+    facts: tuple[str, ...]
+    parts: tuple[Part, ...]  # each before its children, which run left to right
+    root: "Node"
+
+    def text_of(self, part: Part) -> str:
+        return self.text[part.start : part.end]
+
+    def letters_in(self, part: Part) -> Iterator[str]:
+        return (inner.letter for inner in self.parts if inner.letter and part.start <= inner.start < part.end)

@@ -1,0 +1,132 @@
+"""From the name tree of an expression type to terms, bottom up and without recursion."""
+
+import re
+from collections.abc import Sequence
+
+from viewer.symbols.eigen.forms import fill
+from viewer.symbols.eigen.idioms import restore_idiom
+from viewer.symbols.eigen.instances import Instance, instance_of, number_of, text_of
+from viewer.symbols.eigen.model import DYNAMIC, ELLIPSIS, Term
+from viewer.symbols.eigen.operands import is_operand, read_operand, scalar_operand, unknown_term
+from viewer.symbols.eigen.results import axes_of, result_of
+from viewer.symbols.eigen.tables import BINDERS, CARRIERS, CLASSES, COMPARISONS, FUNCTORS, WORDS, Rule
+from viewer.symbols.tree import Node
+
+_VALUE_SLOT = re.compile(r"\{(\d|type|size)(?::(\w+))?\}")
+
+
+def is_known(instance: Instance) -> bool:
+    if instance.name in CLASSES or instance.name in CARRIERS:
+        return bool(instance.arguments)
+    return is_operand(instance.name)
+
+
+def read(start: Instance) -> Term:
+    finished: list[Term] = []
+    pending: list[tuple[Instance | None, bool]] = [(start, False)]
+    while pending:
+        instance, children_are_read = pending.pop()
+        if instance is None or not is_known(instance):
+            finished.append(unknown_term(instance.node if instance else None))
+        elif instance.name in CARRIERS:
+            pending.append((instance_of(instance.arguments[0]), False))
+        elif instance.name not in CLASSES:
+            finished.append(read_operand(instance))
+        elif children_are_read:
+            count = len(CLASSES[instance.name].operands)
+            finished[-count:] = [_read_class(instance, finished[-count:])]
+        else:
+            nodes = map(instance.argument, reversed(CLASSES[instance.name].operands))
+            pending += [(instance, True), *((instance_of(node) if node else None, False) for node in nodes)]
+    return finished[0]
+
+
+def apply(name: str, rule: Rule, instance: Instance, children: Sequence[Term]) -> Term:
+    """The term that `rule` makes of `children`. Numbers in the rule count `instance`'s template arguments."""
+    term = Term(name, instance.node, result_of(rule, instance, children))
+    term.agree = rule.agree
+    kind = next((child.traits.kind for child in children if child.traits.kind != "scalar"), "")
+    form = rule.form_for(rule.kind if rule.kind == "tensor" else kind)
+    form = _VALUE_SLOT.sub(lambda slot: _value(slot[1], slot[2], instance, children[0]), form)
+    scalar = scalar_operand(children[0].traits.scalar, None) if "{s}" in form else None
+    restore_idiom(fill(term, form, children, scalar), instance)
+    return term
+
+
+def _read_class(instance: Instance, children: list[Term]) -> Term:
+    rule = CLASSES[instance.name]
+    functor = instance.argument(rule.functor)
+    if functor is not None:
+        term = _read_functor(instance, rule, functor, children)
+    elif rule.swapped and instance.number(rule.swapped[0]) == rule.swapped[1]:
+        term = apply(instance.name, rule._replace(form=_swap_sides(rule.form)), instance, children[::-1])
+    else:
+        term = apply(instance.name, rule, instance, children)
+    if (axes := axes_of(rule, instance)) is not None:
+        term.fact = _axes_fact(term, rule, axes)
+    return term
+
+
+def _swap_sides(form: str) -> str:
+    """What follows an operand in a product's form stays with that operand."""
+    left, right = form.split(" * ")
+    return f"{right.replace('{b}', '{a}')} * {left.replace('{a}', '{b}')}"
+
+
+def _read_functor(instance: Instance, rule: Rule, functor: Node, children: list[Term]) -> Term:
+    position, side = BINDERS.get(functor.own_name, (None, 0))
+    if position is not None and position < len(functor.arguments):
+        bound = functor.arguments[position]
+        if _functor_name(bound) in FUNCTORS:
+            children.insert(side, scalar_operand(children[0].traits.scalar, functor))
+            functor = bound
+    name = _functor_name(functor)
+    own_rule = FUNCTORS.get(name)
+    if own_rule is None:
+        term = apply(instance.name, rule._replace(scalar=""), instance, children)
+        term.agree, term.fact = "sizes" if rule.agree else "", f"{term.label} applies {text_of(functor)}"
+        return term
+    if name == "scalar_pow_op" and len(children) == 1:  # Eigen 3.2 keeps the exponent in the functor
+        own_rule = FUNCTORS["scalar_unary_pow_op"]
+    if name == "scalar_boolean_select_op" and len(children) == 3:
+        name, children = "Select", [children[2], *children[:2]]
+    own_rule = own_rule._replace(kind=rule.kind, agree=own_rule.agree or rule.agree, writable=rule.writable)
+    return apply(name, own_rule, Instance(name, functor.arguments, instance.node), children)
+
+
+def _functor_name(functor: Node) -> str:
+    name = functor.own_name
+    if name != "scalar_cmp_op":
+        return name
+    for argument in functor.arguments[1:3]:
+        number = argument.integer
+        if number is not None and 0 <= number < len(COMPARISONS):
+            return COMPARISONS[number]
+        if argument.own_name in COMPARISONS:
+            return argument.own_name
+    return name
+
+
+def _value(slot: str, table: str | None, instance: Instance, first: Term) -> str:
+    if slot == "type":
+        return first.operand.type if first.operand else text_of(first.node)
+    if slot == "size":
+        return ELLIPSIS if DYNAMIC in (first.traits.shape or (DYNAMIC,)) else ""
+    argument = instance.argument(int(slot))
+    words = WORDS[table] if table else {"other": "{}"}
+    if argument is None:
+        key = "other" if instance.node.is_cut_off else "default"
+    else:
+        number = number_of(argument)
+        key = argument.own_name if number is None else str(number)
+    word = words.get(key, words["other"])
+    return word.replace("{}", text_of(argument)) if "{}" in word else word
+
+
+def _axes_fact(term: Term, rule: Rule, axes: int) -> str:
+    noun = "axis" if axes == 1 else "axes"
+    if rule.shape == "contracted":
+        return f"contract sums over {axes} {noun} of each side"
+    shape = term.children[0].traits.shape
+    verb = "reduces" if rule.shape == "reduced" else "runs along"
+    return f"{term.label} {verb} {axes} {noun}" + (f" of {len(shape)}" if shape else "")

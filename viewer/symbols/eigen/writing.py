@@ -1,0 +1,54 @@
+"""From terms to a formula: its text, a letter for each operand, and what else the type knows."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from viewer.symbols.eigen.model import Formula, Operand, Part, Term
+from viewer.symbols.eigen.operands import describe
+from viewer.symbols.eigen.tables import WORDS
+from viewer.symbols.tree import Node
+
+_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_SCALAR_LETTERS = "stuvw"
+
+
+def write_formula(whole: Term, root: Node) -> Formula:
+    letters, scalar_letters = _names(_LETTERS), _names(_SCALAR_LETTERS)
+    texts: list[str] = []
+    parts: list[Part] = []
+    operands: list[Operand] = []
+    position, current = 0, -1
+    pending: list[str | Term | None] = [whole]  # None ends the current part
+    while pending:
+        piece = pending.pop()
+        if piece is None:
+            parts[current] = parts[current]._replace(end=position)
+            current = parts[current].parent
+        elif isinstance(piece, str):
+            texts.append(piece)
+            position += len(piece)
+        else:
+            letter = ""
+            if piece.operand:
+                letter = next(scalar_letters if piece.traits.kind == "scalar" else letters)
+                operands.append(piece.operand._replace(letter=letter))
+            parts.append(Part(piece, position, position, current, letter or piece.label, letter))
+            current = len(parts) - 1
+            pending += [None, letter, *reversed(piece.pieces)]
+    facts = (_device(root), *(part.term.fact for part in parts), _result(whole))
+    return Formula("".join(texts), tuple(operands), tuple(dict.fromkeys(filter(None, facts))), tuple(parts), root)
+
+
+def _names(alphabet: str) -> Iterator[str]:
+    return (f"{letter}{number or ''}" for number in count() for letter in alphabet)
+
+
+def _device(root: Node) -> str:
+    named = [fact for name, fact in WORDS["device"].items() if f"::{name}" in root.source]
+    return named[0] if len(named) == 1 else ""
+
+
+def _result(whole: Term) -> str:
+    if whole.is_assignment or whole.traits.shape is None:
+        return ""
+    return f"Gives {describe(whole.traits._replace(read_only=False))}"
