@@ -160,7 +160,7 @@ def _name_with_size(formula: Formula, part: Part) -> str:
 
 def _on_object(formula: Formula, message: str) -> Remark | None:
     entry, whole = _entry("objects", message), formula.parts[0]
-    if entry is None or (len(whole.term.children) != 1 and not whole.term.agree == "vectors"):
+    if entry is None or (len(whole.term.children) != 1 and whole.term.agree != "vectors"):
         return None
     subject = formula.parts[1]
     traits = subject.term.traits
