@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from viewer.analysis.activity import activity_of
 from viewer.analysis.evidence import frame_evidence
+from viewer.analysis.formulas import explain
 from viewer.analysis.ownership import UNNAMED, USER, Ownership, handler_depth
 from viewer.analysis.problems import Analysis
 from viewer.analysis.wording import counted, frame_name
@@ -25,6 +26,7 @@ class Fold(NamedTuple):
     stop: int
     label: str
     evidence: tuple[str, ...] = ()
+    recursion: bool = False
 
 
 def fold_stack(analysis: Analysis, trace: Trace, stack: Stack) -> tuple[int | Fold, ...]:
@@ -70,6 +72,8 @@ def _library_fold(analysis: Analysis, trace: Trace, stack: Stack, start: int, st
     evidence = list(_arguments_in(frames))
     if start == 0 and stack.role is Role.THREAD and (mutex := activity_of(analysis.owners, stack).mutex):
         evidence.insert(0, mutex)
+    if explanation := explain(trace, stack, start, stop):
+        evidence.append(explanation.formula.text)
     return Fold(start, stop, counted(count, f"{what} frame"), tuple(evidence))
 
 
@@ -94,9 +98,8 @@ def _recursions(frames: Sequence[Frame], shown: set[int]) -> Iterator[Fold]:
         # Python prints three turns and counts the rest, just inside them.
         turns += frames[start - 1].omitted if start and period == 1 else 0
         names = " ← ".join(frame_name(frames[index], 30) for index in first_turn[:3]) + " …" * (len(first_turn) > 3)
-        yield Fold(
-            start + period, stop, f"recursion, {turns:,} × {names}", _arguments_in(frames[start + period : stop])
-        )
+        evidence = _arguments_in(frames[start + period : stop])
+        yield Fold(start + period, stop, f"recursion, {turns:,} × {names}", evidence, recursion=True)
         start = stop
 
 

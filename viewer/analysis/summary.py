@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from viewer.analysis.activity import activity_of, lock_waiters
+from viewer.analysis.formulas import Explanation, explain_frame
 from viewer.analysis.outline import ordered_stacks, own_frame, stack_title
 from viewer.analysis.ownership import Ownership, handler_depth
 from viewer.analysis.problems import Analysis, Problem, Standing
@@ -29,6 +30,7 @@ class Summary(NamedTuple):
     message: str
     steps: tuple[Step, ...]
     stacks_left_out: int
+    explanation: Explanation | None  # of the Eigen frames that the first step called
 
 
 def summarise(analysis: Analysis, problem: Problem, index: int | None = None) -> Summary:
@@ -50,6 +52,7 @@ def summarise(analysis: Analysis, problem: Problem, index: int | None = None) ->
         trace.message.strip() or trace.title,
         steps,
         max(0, len(further) - _FURTHER_STACKS),
+        _explanation(trace, steps[0].place) if steps else None,
     )
 
 
@@ -59,6 +62,10 @@ def verdict_of(analysis: Analysis, problem: Problem) -> str:
     if problem.standing is Standing.INFO:
         return "Snapshot" if analysis.traces[problem.traces[0]].kind is Kind.DUMP else "Note"
     return "Likely consequence" if problem.standing is Standing.CONSEQUENCE else "Warning"
+
+
+def _explanation(trace: Trace, place: Place) -> Explanation | None:
+    return explain_frame(trace, trace.stacks[place.stack or 0], place.frame or 0)
 
 
 def _call_path(analysis: Analysis, index: int, path: list[int]) -> Iterator[Step]:

@@ -9,6 +9,7 @@ from viewer.analysis.wording import counted
 from viewer.export import ReadLines
 from viewer.export.text import printable, stack_lines, summary_lines
 from viewer.model import Trace
+from viewer.symbols.names import shorten_text
 
 RAW_LINES = 300
 RAW_LINE_CHARACTERS = 10_000
@@ -21,7 +22,7 @@ def write_markdown(analysis: Analysis, problems: Sequence[Problem], read_lines: 
         summary = summarise(analysis, problem)
         trace = analysis.traces[problem.traces[0]]
         parts = (
-            f"### {summary.verdict}: {_span(problem.title)}",
+            f"### {summary.verdict}: {_span(shorten_text(problem.title))}",
             _block(summary_lines(analysis, problem, summary)),
             _block(stack_lines(analysis, trace)),
             f"<details>\n<summary>Raw trace, lines {trace.first_line + 1}–{trace.last_line + 1}</summary>",

@@ -5,17 +5,20 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from viewer.analysis.folds import Fold, fold_stack, frame_evidence
+from viewer.analysis.formulas import Explanation
 from viewer.analysis.outline import ordered_stacks, stack_title
 from viewer.analysis.problems import Analysis, Problem
 from viewer.analysis.summary import Step, Summary, summarise
 from viewer.analysis.wording import counted, frame_location, frame_name
 from viewer.model import Frame, Role, Stack, Trace
 from viewer.symbols.demangle import demangle
+from viewer.symbols.names import shorten_text
 
 WIDTH = 120
 MESSAGE_LINES = 12
 _NAME_COLUMN = 64
 _NOTES_SHOWN = 4
+_OPERANDS_SHOWN = 8
 # Terminals obey control codes, and the direction overrides reorder what is shown.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -33,7 +36,7 @@ def write_text(analysis: Analysis, problems: Sequence[Problem]) -> Iterator[str]
         prefix = f"[{number}/{len(problems)}] " * (len(problems) > 1)
         lines = [
             *[""] * (number > 1),
-            *_wrapped(f"{prefix}{summary.verdict}: {problem.title}", "", 2),
+            *_wrapped(f"{prefix}{summary.verdict}: {shorten_text(problem.title)}", "", 2),
             *(f"  {line}" for line in summary_lines(analysis, problem, summary)),
             *(f"  {line}" for line in stack_lines(analysis, trace)),
         ]
@@ -63,7 +66,10 @@ def summary_lines(analysis: Analysis, problem: Problem, summary: Summary) -> Ite
     if summary.message != problem.title:
         yield from _message_lines(summary.message)
     width = min(max((len(step.label) for step in summary.steps), default=0), 32)
-    yield from (_step_line(step, width) for step in summary.steps)
+    yield from (_step_line(step, width) for step in summary.steps[:1])
+    if summary.explanation:
+        yield from _formula_lines(summary.explanation, width)
+    yield from (_step_line(step, width) for step in summary.steps[1:])
     if summary.stacks_left_out:
         yield f"and {counted(summary.stacks_left_out, 'more stack')}"
 
@@ -83,7 +89,7 @@ def stack_lines(analysis: Analysis, trace: Trace) -> Iterator[str]:
         yield from (f"  {_row_line(stack, row)}" for row in fold_stack(analysis, trace, stack))
     for note in trace.notes[:_NOTES_SHOWN]:
         location = frame_location(Frame(file=note.file, line=note.line))
-        yield _clipped(f"note: {location}{': ' * bool(location)}{note.text}", WIDTH - 2)
+        yield _clipped(f"note: {location}{': ' * bool(location)}{shorten_text(note.text)}", WIDTH - 2)
     if len(trace.notes) > _NOTES_SHOWN:
         yield f"and {counted(len(trace.notes) - _NOTES_SHOWN, 'more note')}"
 
@@ -99,17 +105,25 @@ def _row_line(stack: Stack, row: int | Fold) -> str:
 
 def _step_line(step: Step, label_width: int) -> str:
     start = f"{_clipped(step.label, 48):<{label_width}}  {frame_name(step.frame, 50)}".rstrip().ljust(label_width + 1)
-    remark = ", ".join(filter(None, (step.remark, *frame_evidence(step.frame))))
+    remark = ", ".join(filter(None, (shorten_text(step.remark), *frame_evidence(step.frame))))
     end = f"  ({_clipped(remark, 48)})" if remark else ""
     location = _path_end(frame_location(step.frame, whole_path=True), WIDTH - 6 - len(start) - len(end))
     joint = " at " if frame_name(step.frame) else " "
     return _clipped(f"{start}{joint * bool(location)}{location}{end}", WIDTH - 2)
 
 
+def _formula_lines(explanation: Explanation, label_width: int) -> Iterator[str]:
+    formula, indent = explanation.formula, " " * (label_width + 2)
+    remarks = "; ".join(filter(None, (explanation.remark, *formula.facts)))
+    yield from _wrapped(f"{'formula':<{label_width}}  {formula.text}{f'  ({remarks})' * bool(remarks)}", indent, 3)
+    for operand in formula.operands[:_OPERANDS_SHOWN]:
+        yield _clipped(f"{indent}{operand.letter}: {operand.description}", WIDTH - 2)
+
+
 def _message_lines(message: str) -> Iterator[str]:
     lines = [line for line in message.splitlines() if any(character.isalnum() for character in line)]
     for line in lines[:MESSAGE_LINES]:
-        yield from (f"| {part}" for part in _wrapped(line, "  ", 4, WIDTH - 4))
+        yield from (f"| {part}" for part in _wrapped(shorten_text(line), "  ", 4, WIDTH - 4))
     if len(lines) > MESSAGE_LINES:
         yield f"| … {counted(len(lines) - MESSAGE_LINES, 'more line')}"
 

@@ -1,0 +1,86 @@
+"""Two stacks side by side, with what they share folded."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from viewer.analysis.merged import Branch, common_ends, frames_of
+from viewer.analysis.ownership import Ownership
+from viewer.analysis.problems import Analysis
+from viewer.analysis.wording import counted, frame_location, frame_name
+from viewer.export.text import frame_text
+from viewer.model import Place
+from viewer.ui.context import Context
+from viewer.ui.plain import tooltip
+
+MOST_ROWS = 500
+
+
+class Comparison(QTreeWidget):
+    place_chosen = Signal(object)
+    left = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._places: dict[tuple[QTreeWidgetItem, int], Place] = {}
+        self.setAccessibleName("Two stacks compared")
+        self.setColumnCount(2)
+        self.setUniformRowHeights(True)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setSelectionBehavior(QTreeWidget.SelectionBehavior.SelectItems)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.clicked.connect(self._choose)
+        self.activated.connect(self._choose)
+
+    def compare(self, analysis: Analysis, first: Branch, second: Branch) -> None:
+        self.clear()
+        self._places.clear()
+        self.setHeaderLabels([" · ".join(filter(None, (branch.who, branch.state))) for branch in (first, second)])
+        left, right = frames_of(analysis, first), frames_of(analysis, second)
+        inner, outer = common_ends([*map(analysis.frame_at, left)], [*map(analysis.frame_at, right)])
+        left_stop, right_stop = len(left) - outer, len(right) - outer
+        self._add_common(analysis, left[:inner], right[:inner])
+        self._add_rows(analysis, self.invisibleRootItem(), left[inner:left_stop], right[inner:right_stop])
+        self._add_common(analysis, left[left_stop:], right[right_stop:])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.left.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _add_common(self, analysis: Analysis, left: Sequence[Place], right: Sequence[Place]) -> None:
+        if left:
+            fold = self._add_remark(self.invisibleRootItem(), f"{counted(len(left), 'frame')} in common")
+            self._add_rows(analysis, fold, left, right)
+
+    def _add_remark(self, parent: QTreeWidgetItem, text: str) -> QTreeWidgetItem:
+        item = QTreeWidgetItem(parent, [text])
+        item.setForeground(0, QColor(self._context.colors.accent))
+        return item
+
+    def _add_rows(
+        self, analysis: Analysis, parent: QTreeWidgetItem, left: Sequence[Place], right: Sequence[Place]
+    ) -> None:
+        colors = self._context.colors
+        for places in zip_longest(left[:MOST_ROWS], right[:MOST_ROWS]):
+            item = QTreeWidgetItem(parent)
+            for column, place in enumerate(places):
+                if place is not None:
+                    frame = analysis.frame_at(place)
+                    own = analysis.ownership(frame) is Ownership.OWN
+                    item.setText(column, f"{frame_name(frame, 70)}   {frame_location(frame)}".strip())
+                    item.setToolTip(column, tooltip(frame_text(frame)))
+                    item.setForeground(column, QColor(colors.text if own else colors.muted))
+                    self._places[item, column] = place
+        if (rest := max(len(left), len(right)) - MOST_ROWS) > 0:
+            self._add_remark(parent, f"{counted(rest, 'more frame')} in the tree")
+
+    def _choose(self, index: QModelIndex) -> None:
+        item = self.itemFromIndex(index)
+        if place := self._places.get((item, index.column())):
+            self.place_chosen.emit(place)

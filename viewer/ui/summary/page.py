@@ -1,0 +1,74 @@
+"""A summary as rich text. Every piece of log text goes through `_text`."""
+
+from html import escape
+
+from viewer.analysis.folds import frame_evidence
+from viewer.analysis.problems import Standing
+from viewer.analysis.summary import Step, Summary
+from viewer.analysis.wording import counted, frame_location, frame_name
+from viewer.export.text import frame_text, printable
+from viewer.symbols.names import shorten_text
+from viewer.ui.theme.colors import Colors
+
+WHOLE_MESSAGE = "message"  # the link that switches between the short and the whole message
+_SHORT_LINES = 3
+_SHORT_CHARACTERS = 220
+WHOLE_CHARACTERS = 50_000
+
+
+def summary_html(summary: Summary, standing: Standing, colors: Colors, fixed_font: str, whole: bool) -> str:
+    color = {Standing.CAUSE: colors.error, Standing.WARNING: colors.warning}.get(standing, colors.muted)
+    heading = _text(summary.verdict, color, "font-weight: 600")
+    heading += _text(f" · {summary.who}", colors.muted) if summary.who else ""
+    rows = [_step_row(number, step, colors) for number, step in enumerate(summary.steps)]
+    if explanation := summary.explanation:
+        remark = f"&nbsp; {_text(explanation.remark, colors.error)}" if explanation.remark else ""
+        rows.insert(1, _row("formula", _text(explanation.formula.text[:200], colors.text) + remark, colors))
+    if summary.stacks_left_out:
+        rows.append(_row("", _text(f"and {counted(summary.stacks_left_out, 'more stack')}", colors.muted), colors))
+    if summary.reason:
+        rows.append(_row("why", _text(summary.reason, colors.muted), colors))
+    return (
+        f'<p style="margin: 0">{heading}</p>'
+        f'<p style="margin: 3px 0; white-space: pre-wrap">{_message(summary.message, colors, fixed_font, whole)}</p>'
+        f'<table cellspacing="0" cellpadding="0">{"".join(rows)}</table>'
+    )
+
+
+def _text(text: str, color: str, style: str = "") -> str:
+    return f'<span style="color: {color}; {style}">{escape(printable(text))}</span>'
+
+
+def _link(target: object, content: str, tip: str = "") -> str:
+    # Qt shows a title as rich text when it looks like it, so it is escaped twice.
+    title = escape(f"<qt>{escape(tip[:1000])}</qt>") if tip else ""
+    return f'<a href="{target}" title="{title}" style="text-decoration: none">{content}</a>'
+
+
+def _message(message: str, colors: Colors, fixed_font: str, whole: bool) -> str:
+    lines = [line.strip() for line in message[:WHOLE_CHARACTERS].splitlines() if any(map(str.isalnum, line))]
+    short = "\n".join(map(shorten_text, lines[:_SHORT_LINES]))
+    short = short if len(short) <= _SHORT_CHARACTERS else short[:_SHORT_CHARACTERS] + "…"
+    shown = message[:WHOLE_CHARACTERS] + "…" * (len(message) > WHOLE_CHARACTERS) if whole else short
+    html = _text(shown, colors.text, f"font-family: '{escape(fixed_font)}'")
+    if short == "\n".join(lines):
+        return html
+    switch = _text("Show less" if whole else "Show all", colors.accent, "white-space: pre")
+    return f"{html}  {_link(WHOLE_MESSAGE, switch)}"
+
+
+def _step_row(number: int, step: Step, colors: Colors) -> str:
+    name, location = frame_name(step.frame, 48), frame_location(step.frame)
+    parts = [_text(name, colors.accent, "" if number else "font-weight: 600")] if name else []
+    parts.append(_text(location, colors.muted if name else colors.accent))
+    content = _link(number, "&nbsp; ".join(parts), frame_text(step.frame))
+    content += "".join(f"&nbsp; {_text(found, colors.error)}" for found in frame_evidence(step.frame)[:2])
+    if step.remark:
+        content += f"&nbsp; {_text(shorten_text(step.remark[:1000])[:120], colors.text)}"
+    return _row(step.label, content, colors)
+
+
+def _row(label: str, content: str, colors: Colors) -> str:
+    label = label if len(label) <= 28 else label[:27] + "…"
+    heading = f'<td style="padding-right: 10px; white-space: pre">{_text(label, colors.muted)}</td>'
+    return f"<tr>{heading}<td>{content}</td></tr>"
