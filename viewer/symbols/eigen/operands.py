@@ -10,7 +10,6 @@ from viewer.symbols.tree import Node
 
 _TYPEDEF = re.compile(r"(Matrix|Vector|RowVector|Array)([2-4X])([2-4X])?(i|f|d|cf|cd)")
 _TYPEDEF_SCALARS = {"i": "int", "f": "float", "d": "double", "cf": "std::complex<float>", "cd": "std::complex<double>"}
-_OBVIOUS_KINDS = ("matrix", "scalar", "")
 _LAYOUTS = ("ColMajor", "RowMajor")
 
 
@@ -47,8 +46,7 @@ def unknown_term(node: Node | None) -> Term:
 
 def describe(traits: Traits) -> str:
     """As in "double, 3×1, ColMajor" or "float, rank 2, RowMajor, const"."""
-    kind = "" if traits.kind in (*_OBVIOUS_KINDS, "tensor") else traits.kind
-    words = (f"{traits.scalar} {kind}".strip(), describe_shape(traits), traits.layout, "const" * traits.read_only)
+    words = (traits.scalar, describe_shape(traits), traits.layout, "const" * traits.read_only)
     return ", ".join(filter(None, words))
 
 

@@ -37,6 +37,8 @@ def axes_of(rule: Rule, instance: Instance) -> int | None:
 def result_of(rule: Rule, instance: Instance, children: Sequence[Term]) -> Traits:
     values = [child.traits for child in children if child.traits.kind != "scalar"] or [Traits()]
     first = values[0]
+    if rule.agree == "select":  # the condition gives the shape, and the choices the kind
+        first = first._replace(kind=children[1].traits.kind)
     kind = rule.kind or (_product_kind(values) if rule.shape in ("product", "solved") else first.kind)
     shape = None
     if rule.shape == "reshaped":

@@ -1,0 +1,1 @@
+"""An Eigen formula with its legend, and its operator diagram."""

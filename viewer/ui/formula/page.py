@@ -1,0 +1,140 @@
+"""Setting a formula, its remark, legend and facts as a text document. Nothing here is read as HTML."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QGuiApplication,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextTableFormat,
+)
+
+from viewer.analysis.formulas import Explanation
+from viewer.symbols.eigen.model import Part
+from viewer.ui.context import Context
+from viewer.ui.formula.focus import Focus
+
+MAX_LEGEND_ROWS = 40
+_LETTERS_IN_ROW = 6
+_SCALES = ((32, 1.7), (70, 1.4), (160, 1.15))  # the longest formula that is set at each scale
+_CHAIN_LINK = re.compile(r"(?<=\))(?=\.)")
+_MAY_BREAK = "\u200b"
+
+Span = tuple[int, int]
+
+
+class Page:
+    """Fills a document, and remembers where in it each part is."""
+
+    def __init__(self, document: QTextDocument, context: Context, focus: Focus, explanation: Explanation) -> None:
+        self._colors, self._focus, self._explanation = context.colors, focus, explanation
+        self._fixed = context.font
+        self._prose = QGuiApplication.font()
+        self._prose.setPointSizeF(context.font.pointSizeF())
+        self._cursor = QTextCursor(document)
+        self._breaks = [link.start() for link in _CHAIN_LINK.finditer(explanation.formula.text)]
+        self._legend_spans: dict[int, Span] = {}
+        self._cursor.beginEditBlock()
+        self._write_formula()
+        if explanation.remark:
+            self._paragraph(explanation.remark, self._colors.error, QFont.Weight.DemiBold)
+        left_out = self._write_legend()
+        facts = [f"{left_out} more types of operand"] * bool(left_out) + list(explanation.formula.facts)
+        self._paragraph("  ·  ".join(facts), self._colors.muted)
+        self._cursor.endEditBlock()
+
+    def spans_of(self, index: int) -> list[Span]:
+        """In the formula, then in the legend."""
+        return [self._span(self._focus.parts[index]), *filter(None, [self._legend_spans.get(index)])]
+
+    def part_at(self, position: int) -> int | None:
+        """The smallest part that covers a character."""
+        for index in reversed(range(len(self._focus.parts))):
+            if any(start <= position < end for start, end in self.spans_of(index)):
+                return index
+        return None
+
+    def _span(self, part: Part) -> Span:
+        return part.start + bisect_right(self._breaks, part.start), part.end + bisect_left(self._breaks, part.end)
+
+    def _write_formula(self) -> None:
+        text = self._explanation.formula.text
+        font = QFont(self._fixed)
+        font.setPointSizeF(font.pointSizeF() * next((scale for most, scale in _SCALES if len(text) <= most), 1))
+        self._cursor.insertText(_CHAIN_LINK.sub(_MAY_BREAK, text), _format(font, self._colors.text))
+        painter = QTextCursor(self._cursor)
+        for part in self._focus.parts:
+            if part.letter or not part.term.name:
+                start, end = self._span(part)
+                painter.setPosition(start)
+                painter.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+                painter.setCharFormat(self._letter(font, part) if part.letter else _format(font, self._colors.type))
+
+    def _letter(self, font: QFont, part: Part) -> QTextCharFormat:
+        style = _format(font, self._focus.color_of(part.letter, self._colors), QFont.Weight.Bold)
+        if self._focus.is_marked(part):
+            style.setBackground(QColor(self._colors.error_background))
+            style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
+            style.setUnderlineColor(QColor(self._colors.error))
+        return style
+
+    def _write_legend(self) -> int:
+        """Operands of one type share a row. Returns how many rows it left out."""
+        rows: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        for index, part in enumerate(self._focus.parts):
+            if part.term.operand:
+                rows[part.term.operand.type, part.term.operand.description].append(index)
+        shown = list(rows.items())[:MAX_LEGEND_ROWS]
+        if not shown:
+            return 0
+        layout = QTextTableFormat()
+        layout.setBorder(0)
+        layout.setBorderCollapse(False)
+        layout.setCellSpacing(0)
+        layout.setTopMargin(8)
+        table = self._cursor.insertTable(len(shown), 2, layout)
+        for row, ((type_text, description), indexes) in enumerate(shown):
+            letters, details = (table.cellAt(row, column) for column in (0, 1))
+            for cell, gap in ((letters, 12), (details, 0)):
+                padding = cell.format().toTableCellFormat()
+                padding.setRightPadding(gap)
+                padding.setBottomPadding(3)
+                cell.setFormat(padding)
+            self._write_letters(letters.firstCursorPosition(), indexes)
+            cursor = details.firstCursorPosition()
+            cursor.insertText(type_text + "  ", _format(self._fixed, self._colors.text))
+            cursor.insertText(description.replace(" ", "\u00a0"), _format(self._prose, self._colors.muted))
+        self._cursor.movePosition(QTextCursor.MoveOperation.End)
+        return len(rows) - len(shown)
+
+    def _write_letters(self, cursor: QTextCursor, indexes: list[int]) -> None:
+        for count, index in enumerate(indexes[:_LETTERS_IN_ROW]):
+            part = self._focus.parts[index]
+            cursor.insertText("\u00a0" * bool(count), _format(self._fixed, self._colors.muted))
+            start = cursor.position()
+            cursor.insertText(part.letter, self._letter(self._fixed, part))
+            self._legend_spans[index] = (start, cursor.position())
+        if len(indexes) > _LETTERS_IN_ROW:
+            cursor.insertText(f"\u00a0+{len(indexes) - _LETTERS_IN_ROW}", _format(self._prose, self._colors.muted))
+
+    def _paragraph(self, text: str, color: str, weight: QFont.Weight = QFont.Weight.Normal) -> None:
+        spacing = QTextBlockFormat()
+        spacing.setTopMargin(5)
+        if self._cursor.block().length() > 1:
+            self._cursor.insertBlock()
+        self._cursor.setBlockFormat(spacing)
+        self._cursor.insertText(text, _format(self._prose, color, weight))
+
+
+def _format(font: QFont, color: str, weight: QFont.Weight = QFont.Weight.Normal) -> QTextCharFormat:
+    style = QTextCharFormat()
+    style.setFont(font)
+    style.setFontWeight(weight)
+    style.setForeground(QColor(color))
+    return style
