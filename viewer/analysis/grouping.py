@@ -57,12 +57,12 @@ class _Spelling:
         if trace.kind is Kind.EXCEPTION and stacks[0].language is Language.PYTHON:
             # Python names the exception last.
             if len(stacks) == 1 and trace.truncated:
-                return paths.rstrip()
+                return _open_ended(paths)
             first, _, others = paths.partition("\n\n")
             story = f"{first.rstrip()}\n\n{title}\n{others}"
         else:
             story = f"{title}\n{paths}"
-        return story.rstrip() if trace.truncated else story + "\0"
+        return _open_ended(story) if trace.truncated else story + "\0"
 
     def _failure(self, trace: Trace) -> str:
         title = without_numbers(own_words(trace).partition("\n")[0] if trace.title.endswith("…") else trace.title)
@@ -91,6 +91,12 @@ class _Spelling:
         if frame.function:
             return frame.function
         return frame.offset if frame.offset and self._owners.of(frame) is USER else ""
+
+
+def _open_ended(story: str) -> str:
+    """The cut may be in the middle of a name, but line 4 is not the start of line 40."""
+    story = story.rstrip()
+    return story + "\n" if story[-1:].isdigit() else story
 
 
 def _page_offset(frame: Frame) -> str:

@@ -150,7 +150,11 @@ class _UserRules:
         rules = [(rule, USER) for rule in own_code] + [(rule, library) for rule in library_code]
 
         def patterns(kind: str) -> list[tuple[str, tuple[int, Owner]]]:
-            return [(rule.removeprefix(kind), (len(rule), owner)) for rule, owner in rules if rule.startswith(kind)]
+            return [
+                (rule.removeprefix(kind), (len(rule), owner))
+                for rule, owner in rules
+                if rule.startswith(kind) and rule != kind
+            ]
 
         self._empty = not rules
         self._functions = Names(patterns("function:"))

@@ -4,7 +4,7 @@ The traces are masked before they are written: afterwards a name may have been w
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -12,6 +12,7 @@ from pathlib import Path
 from viewer.analysis.problems import Analysis, Problem
 from viewer.export import ReadLines
 from viewer.model import Frame, Pairs, Stack, Trace
+from viewer.parsing.clean import strip_colors
 
 _HOME = re.compile(
     r"(?<![\w.-])(?:(?:/mnt/[a-z]|[A-Za-z]:)[\\/]{1,2}(?i:users)[\\/]{1,2}(?:[\w .'-]{1,40}(?=[\\/])|[\w.-]++)"
@@ -38,8 +39,8 @@ _HOST_MENTIONS = re.compile(
     re.MULTILINE,
 )
 _WORD = re.compile(r"(?<![\w.-])[\w.-]++")
-_ADDRESS = re.compile(r"(?!127\.|0\.)\d{1,3}(?:\.\d{1,3}){3}")
-_COLOR = re.compile(r"\x1b\[[\d;]*+[mK]")
+_ADDRESS = re.compile(r"(?<![\w.-])(?!127\.|0\.)\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)")
+_HOST_PIECES = 21  # of a name between its dots and dashes, with those
 _NOT_HOSTS = {"localhost", "none", "null", "unknown", "true", "false"}
 _LINES_READ = 500
 
@@ -87,7 +88,7 @@ def masked(
     real_paths = {hidden: path for path, hidden in paths.items()}
 
     def read_hidden(path: str, first: int, count: int) -> list[str]:
-        return [hide(_COLOR.sub("", line)) for line in read_lines(real_paths[path], first, count)]
+        return [hide(strip_colors(line)) for line in read_lines(real_paths[path], first, count)]
 
     hidden = {id(p): p._replace(title=hide(p.title), origins=hide(p.origins)) for p in analysis.problems}
     return (
@@ -108,31 +109,43 @@ def _hosts_in(analysis: Analysis, read_lines: ReadLines) -> Iterator[str]:
         texts += read_lines(trace.path, trace.first_line, min(trace.last_line - trace.first_line + 1, _LINES_READ))
     yield from (value for trace in analysis.traces for name, value in trace.details if name == "host")
     for text in dict.fromkeys(texts):
-        for match in _HOST_MENTIONS.finditer(_COLOR.sub("", text)):
+        for match in _HOST_MENTIONS.finditer(strip_colors(text)):
             yield match[match.lastindex or 0].rstrip(".")
 
 
 def _hider(hosts: Iterable[str]) -> Callable[[str], str]:
     """Each host keeps one stand-in, so that the export still tells them apart."""
-    aliases: dict[str, str] = {}
-    for host in hosts:
-        if host.lower() not in _NOT_HOSTS:
-            aliases.setdefault(host if _ADDRESS.fullmatch(host) else host.partition(".")[0], f"host{len(aliases) + 1}")
-    home = re.compile(re.escape(str(Path.home())) + r"(?![\w.-])") if len(Path.home().parts) > 2 else _HOME
+    numbers: dict[str, int] = {}
 
-    def hide_word(match: re.Match[str]) -> str:
-        word = match[0].rstrip(".")
-        if _ADDRESS.fullmatch(word):
-            return aliases.setdefault(word, f"host{len(aliases) + 1}") + match[0][len(word) :]
-        name, _, domain = word.partition(".")
-        if name in aliases:
-            is_file = domain and "." not in domain and len(domain) <= 3
-            return aliases[name] + match[0][len(name if is_file else word) :]
-        # In a file's name, as in `train.node07.log` or `slurmstepd-node07`.
-        return re.sub(r"[^._-]++", lambda part: aliases.get(part[0], part[0]), match[0]) if aliases else match[0]
+    def stand_in(host: str) -> str:
+        return f"host{numbers.setdefault(host, len(numbers) + 1)}"
+
+    known = {}
+    for host in hosts:
+        if host.lower() not in _NOT_HOSTS and not _ADDRESS.fullmatch(host):
+            known[host] = known[host.partition(".")[0]] = stand_in(host.partition(".")[0])
+    home = re.compile(re.escape(str(Path.home())) + r"(?![\w.-])") if len(Path.home().parts) > 2 else _HOME
 
     @cache
     def hide(text: str) -> str:
-        return _WORD.sub(hide_word, _HOME.sub("~", home.sub("~", _FLAG_BEFORE_PATH.sub(r"\1 ", text))))
+        text = _HOME.sub("~", home.sub("~", _FLAG_BEFORE_PATH.sub(r"\1 ", text)))
+        text = _ADDRESS.sub(lambda match: stand_in(match[0]), text)
+        return _WORD.sub(lambda match: _hide_hosts(match[0], known), text) if known else text
 
     return hide
+
+
+def _hide_hosts(word: str, known: Mapping[str, str]) -> str:
+    """A host may be part of a word, as in `job.gpu-07.log`, or be followed by its domain."""
+    pieces = re.split(r"([._-])", word)
+    shown = []
+    start = 0
+    while start < len(pieces):
+        stops = range(min(start + _HOST_PIECES, len(pieces)), start, -1)
+        stop = next((stop for stop in stops if "".join(pieces[start:stop]) in known), start + 1)
+        name = "".join(pieces[start:stop])
+        shown.append(known.get(name, name))
+        if name in known and start == 0 and word.count(".", len(name)) > 1 and pieces[stop] == ".":
+            break
+        start = stop
+    return "".join(shown)

@@ -1,0 +1,102 @@
+from itertools import permutations
+
+import pytest
+
+from tests.analysis.builders import bad_batch, crash, death, exception, hang, peer_closed, stack, thread, titles, trace
+from viewer.analysis.problems import Standing, analyse
+from viewer.model import Kind, Language, Role
+
+
+def test_the_cause_is_first_wherever_it_was_printed():
+    summary = death("rank 1 failed", "launcher", rank=1, exit_code="1")
+    for traces in permutations([peer_closed(0), peer_closed(1), bad_batch(2), summary]):
+        problems = analyse(traces).problems
+        assert problems[0].title == "ValueError: bad batch 2"
+        assert [problem.standing for problem in problems] == [Standing.CAUSE, *[Standing.CONSEQUENCE] * 2]
+        assert all(problem.reason for problem in problems)
+
+
+def test_an_unknown_error_in_a_collective_ranks_below_one_outside():
+    assert titles(peer_closed(0, "fabric hiccup"), bad_batch(1), bad_batch(2))[0].startswith("ValueError")
+
+
+def test_the_few_come_before_the_many():
+    many = [exception("StaleLease", "renew a.py:3", "<module> a.py:9", rank=rank) for rank in range(5)]
+    assert titles(*many, bad_batch(5))[0].startswith("ValueError")
+
+
+def test_a_crash_while_a_failed_rank_shuts_down_is_a_consequence():
+    problems = analyse([*map(bad_batch, range(4)), crash("Teardown", rank=2)]).problems
+    assert (problems[1].title, problems[1].standing) == ("SIGSEGV (@0x0)", Standing.CONSEQUENCE)
+
+
+def test_an_exception_that_was_caught_ranks_below_one_that_was_not():
+    caught = exception("KeyError: 'mirror'", "fetch a.py:2", "retry a.py:5")
+    assert titles(caught, exception("OSError", "save a.py:8", "<module> a.py:9"))[0] == "OSError"
+
+
+def test_the_earlier_time_wins_across_files():
+    late = crash("A", title="late", path="0.log", details={"time": "1700000009"})
+    early = crash("B", title="early", path="1.log", details={"time": "1700000002"})
+    assert titles(late, early) == ["early", "late"]
+
+
+def test_a_chain_is_judged_by_its_earliest_exception():
+    first = stack("load a.py:3", language=Language.PYTHON, role=Role.CAUSE, label="KeyError", message="'x'")
+    chained = trace(Kind.EXCEPTION, "BrokenPipeError", first, stack("<module> a.py:9", language=Language.PYTHON))
+    assert analyse([chained]).problems[0].standing is Standing.CAUSE
+
+
+def test_an_error_line_before_the_trace_does_not_make_it_a_consequence():
+    failure = exception("KeyError: 'x'", "<module> a.py:1", message="connection reset by peer\nKeyError: 'x'")
+    assert analyse([failure]).problems[0].standing is Standing.CAUSE
+
+
+@pytest.mark.parametrize("details", [{"signal": "SIGKILL"}, {"exit_code": "3"}])
+def test_a_launchers_summary_is_the_cause_when_it_is_the_only_evidence(details):
+    first = analyse([peer_closed(0), peer_closed(1), death("rank 2 died", "launcher", rank=2, **details)]).problems[0]
+    assert (first.title, first.standing, first.origins) == ("rank 2 died", Standing.CAUSE, "rank 2")
+
+
+def test_with_no_cause_the_silent_rank_is_named():
+    summary = death("rank 0 failed", "launcher", rank=0, signal="SIGABRT")
+    first = analyse([*(peer_closed(rank, "Timed out waiting") for rank in (0, 1, 3)), summary]).problems[0]
+    assert first.standing is Standing.CONSEQUENCE
+    assert "look at rank 2" in first.reason
+
+
+def test_a_time_limit_comes_before_the_sigterm_that_it_sent():
+    stopped = crash("Run", title="SIGTERM", signal="SIGTERM")
+    assert titles(stopped, death("time limit", "system", signal="SIGTERM")) == ["time limit", "SIGTERM"]
+
+
+def test_a_shells_word_of_the_same_crash_is_not_a_second_problem():
+    (problem,) = analyse([crash("Run"), death("Segmentation fault", "shell", signal="SIGSEGV")]).problems
+    assert (problem.traces, problem.occurrences) == ((0, 1), 1)
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        death("Killed", "shell", signal="SIGKILL", origin="test 1", first_line=20),
+        death("Segmentation fault", "shell", signal="SIGSEGV", origin="test 2", first_line=20),
+        death("Segmentation fault", "shell", signal="SIGSEGV", first_line=9000),
+    ],
+)
+def test_a_shells_word_of_another_death_is_a_problem(report):
+    assert len(titles(crash("Run", origin="test 1", first_line=1), report)) == 2
+
+
+def test_threads_that_wait_on_mutexes_are_a_possible_deadlock():
+    analysis = analyse([hang()])
+    (problem,) = analysis.problems
+    assert problem.title == "Possible deadlock: 2 threads wait on index_mu and journal_mu"
+    assert analysis.frame_at(problem.blame).function == "store::Replay"
+
+
+def test_the_rank_that_is_somewhere_else_comes_first():
+    def dump(rank, call):
+        return trace(Kind.DUMP, "Threads", thread("main", call, "<module> a.py:9"), rank=rank)
+
+    first = analyse([dump(rank, "load a.py:2" if rank == 5 else "sync a.py:6") for rank in range(8)]).problems[0]
+    assert (first.origins, first.standing) == ("rank 5", Standing.CAUSE)

@@ -1,0 +1,103 @@
+from tests.analysis.builders import bad_batch, crash, death, diagnostic, exception, frame, peer_closed, titles
+from viewer.analysis.problems import analyse
+from viewer.model import Frame, Note, Severity
+
+EIGEN = "Eigen::run /usr/include/eigen3/Eigen/src/Core/Assign.h"
+
+
+def groups(*traces):
+    return sorted(problem.traces for problem in analyse(traces).problems)
+
+
+def test_numbers_and_addresses_do_not_split_a_problem():
+    first = crash(frame("Run", address="0x7f01"), "main", title="SIGSEGV (@0x0)", origin="pid 7")
+    second = crash(frame("Run", address="0x5a02"), "main", title="SIGSEGV (@0x7ffe10)", origin="pid 9")
+    (problem,) = analyse([first, second]).problems
+    assert (problem.occurrences, problem.origins) == (2, "pids 7, 9")
+
+
+def test_ranks_are_told_as_ranges():
+    (problem,) = analyse([bad_batch(rank) for rank in reversed(range(1024)) if rank != 7]).problems
+    assert problem.origins == "ranks 0-6, 8-1023"
+
+
+def test_each_file_of_a_job_is_an_origin():
+    assert analyse([crash("Run", path="a.log"), crash("Run", path="b.log")]).problems[0].origins == "a.log, b.log"
+
+
+def test_different_failures_never_merge():
+    traces = [
+        crash("Run a.cc:1", "main"),
+        crash("Run a.cc:12", "main"),
+        crash("Run a.cc:1", "main", title="SIGBUS", signal="SIGBUS"),
+        exception("KeyError: 'a'", "f a.py:1"),
+        exception("TypeError: 'a'", "f a.py:1"),
+        death("exited with code 1", "launcher", rank=1, signal="SIGSEGV"),
+    ]
+    assert len(groups(*traces)) == len(traces)
+
+
+def test_long_titles_are_compared_past_where_they_were_clipped():
+    start = "watchdog thread terminated with exception"
+    traces = [crash("Run", title=f"{start}…", message=f"{start}: {end}") for end in ("CUDA error", "timeout")]
+    assert len(groups(*traces)) == 2
+
+
+def test_stripped_stacks_are_told_apart_within_their_pages():
+    traces = [crash(Frame(address=address)) for address in ("0x55aa01f40", "0x56bb07f40", "0x55aa01a10")]
+    assert groups(*traces) == [(0, 1), (2,)]
+
+
+def test_a_trace_cut_short_joins_the_one_that_it_begins():
+    assert groups(crash("Get", "Ru", truncated=True), crash("Get", "Run", "main")) == [(1, 0)]
+
+
+def test_a_trace_cut_short_stays_alone_when_it_begins_several():
+    assert len(groups(crash("Get", truncated=True), crash("Get", "Run", "main"), crash("Get", "Stop", "main"))) == 3
+
+
+def test_a_traceback_cut_short_is_matched_from_its_outermost_frame():
+    assert groups(bad_batch(0), exception("Traceback", "<module> train.py:40", truncated=True)) == [(0, 1)]
+    assert len(groups(bad_batch(0), exception("Traceback", "<module> train.py:4", truncated=True))) == 2
+
+
+def test_one_peers_death_is_one_problem_however_it_is_worded():
+    assert groups(peer_closed(0), peer_closed(1, "Connection reset by peer")) == [(0, 1)]
+
+
+def test_diagnostics_group_by_the_users_line():
+    traces = [
+        diagnostic("no match", f"{EIGEN}:10", "blend blend.cc:5"),
+        diagnostic("static assertion failed", f"{EIGEN}:90", "blend blend.cc:5"),
+        diagnostic("no match", f"{EIGEN}:10", "blend blend.cc:6"),
+    ]
+    assert groups(*traces) == [(0, 1), (2,)]
+
+
+def test_a_diagnostic_without_an_own_frame_joins_its_twin_or_its_kind():
+    def warning(title, *frames):
+        return diagnostic(title, *frames, severity=Severity.WARNING)
+
+    traces = [
+        warning("calling a host function", f"{EIGEN}:10"),
+        warning("calling a host function", f"{EIGEN}:10", "reduce op.h:71"),
+        warning("unused variable 'a'", f"{EIGEN}:20"),
+        warning("unused variable 'b'", f"{EIGEN}:30"),
+    ]
+    assert groups(*traces) == [(1, 0), (2, 3)]
+
+
+def test_a_diagnostic_in_a_librarys_macro_belongs_to_the_line_that_expanded_it():
+    def in_macro(line):
+        return diagnostic("no match", f"{EIGEN}:10", notes=(Note("in expansion of macro 'CHECK'", 0, "a.cc", line),))
+
+    assert groups(in_macro(3), in_macro(8), diagnostic("expected ';'", "f a.cc:3")) == [(0, 2), (1,)]
+
+
+def test_errors_come_before_warnings_and_the_users_warnings_before_a_librarys():
+    traces = [
+        diagnostic("theirs", f"{EIGEN}:10", severity=Severity.WARNING),
+        diagnostic("mine", "f a.cc:1", severity=Severity.WARNING),
+        diagnostic("error", "g a.cc:9"),
+    ]
+    assert titles(*traces) == ["error", "mine", "theirs"]

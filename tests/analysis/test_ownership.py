@@ -1,0 +1,83 @@
+import pytest
+
+from tests.analysis.builders import blamed, crash, exception, frame, stack, thread, trace
+from viewer.analysis.ownership import Ownership, rule_for
+from viewer.analysis.problems import analyse
+from viewer.model import Frame, Kind, Language
+
+OWN, LIBRARY, PLUMBING = Ownership
+
+
+@pytest.mark.parametrize(
+    ("subject", "expected"),
+    [
+        (frame("app::Run() /src/app/run.cc:3"), OWN),
+        (frame("app::Widget::clone() const -"), OWN),
+        (frame("read /src/app/reader.py:3"), OWN),
+        (frame("get /src/app/queue.py:3"), OWN),
+        (Frame(module="/opt/app/bin/server", offset="0x11a0"), OWN),
+        (frame("Queue.get queue.py:171"), LIBRARY),
+        (frame("_ZNSt6vectorIiSaIiEE2atEm"), LIBRARY),
+        (frame("run /src/app/build/third_party/zlib/inflate.c:9"), LIBRARY),
+        (frame("- /src/app/deps/Eigen/src/Core/Assign.h:9"), LIBRARY),
+        (frame(r"forward C:\env\Lib\site-packages\timm\vit.py:9"), LIBRARY),
+        (Frame(module="/usr/lib/x86_64-linux-gnu/libsqlite3.so.0", offset="0x11a0"), LIBRARY),
+        (Frame(address="0x4006b1"), LIBRARY),
+        (frame("abort"), PLUMBING),
+        (frame("__libc_start_main@@GLIBC_2.34"), PLUMBING),
+        (frame("_PyEval_EvalFrameDefault"), PLUMBING),
+        (frame("app::FailureSignalHandler(int) /src/app/main.cc:3"), PLUMBING),
+        (frame("<module> /venv/bin/torchrun:8"), PLUMBING),
+    ],
+)
+def test_whose_frame(subject, expected):
+    assert analyse([crash(subject)]).ownership(subject) is expected
+
+
+def mixed_error(library_file):
+    native = stack("c10::Error::Error", "at::native::linear", "_PyEval_EvalFrameDefault")
+    python = stack(f"forward {library_file}:9", "<module> train.py:4", language=Language.PYTHON)
+    return trace(Kind.EXCEPTION, "RuntimeError: shapes", python, native)
+
+
+def test_a_framework_is_a_library_where_it_is_installed():
+    assert blamed(mixed_error("/venv/lib/python3.12/site-packages/torch/nn/linear.py")).file == "train.py"
+
+
+def test_a_framework_is_own_code_in_its_developers_logs():
+    assert blamed(mixed_error("/src/pytorch/torch/nn/linear.py")).function == "at::native::linear"
+
+
+def test_a_framework_is_a_library_where_other_code_calls_it():
+    assert blamed(crash("at::native::addmm", "robot::Policy::Act", "main")).function == "robot::Policy::Act"
+
+
+def test_the_users_signal_handler_is_not_blamed():
+    assert blamed(crash("abort", "Die a.cc:2", Frame("<signal handler called>"), "Parse a.cc:9")).function == "Parse"
+
+
+def test_a_bystander_is_not_blamed():
+    failed = trace(Kind.CRASH, "SIGSEGV", thread("thread 1", "main a.cc:3"), stack("memcpy", "start_thread"))
+    assert blamed(failed) is None
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [frame("util::Check(bool)"), frame("check /src/util.py:3"), frame("check"), Frame(module="/opt/libutil.so")],
+)
+def test_a_frame_can_be_treated_as_library(subject):
+    failure = crash(subject, "main main.cc:5")
+    assert blamed(failure) == subject
+    assert blamed(failure, library_code=[rule_for(subject)]).function == "main"
+
+
+def test_treating_a_frame_as_mine_covers_its_installed_package():
+    packages = "/venv/lib/python3.12/site-packages"
+    failure = exception("KeyError", f"get {packages}/yaml/a.py:1", f"load {packages}/acme/io.py:2", "<module> run.py:3")
+    assert blamed(failure, own_code=[rule_for(frame(f"fit {packages}/acme/models/fit.py:8"))]).function == "load"
+
+
+def test_the_longest_rule_wins():
+    failure = crash("acme::base::Check", "acme::db::Open", "main")
+    found = blamed(failure, own_code=["function:acme::db::*"], library_code=["function:acme::*", "nonsense", "file:"])
+    assert found.function == "acme::db::Open"
