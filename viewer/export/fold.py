@@ -7,6 +7,7 @@ from io import BufferedIOBase
 import webencodings
 
 from viewer.symbols.demangle import demangle, demangle_all, demangling_note
+from viewer.symbols.eigen import formula_of
 from viewer.symbols.names import short_signature
 
 _CHUNK_BYTES = 1 << 16
@@ -35,7 +36,14 @@ def fold_lines(lines: Iterable[str], as_json: bool) -> Iterator[str]:
 
 
 def _as_json(name: str) -> str:
-    row: dict[str, object] = {"full": demangle(name), "short": short_signature(name), "formula": None, "operands": []}
+    full = demangle(name)
+    formula = formula_of(full)
+    row = {
+        "full": full,
+        "short": short_signature(name),
+        "formula": formula.text if formula else None,
+        "operands": [operand._asdict() for operand in formula.operands] if formula else [],
+    }
     if note := demangling_note(name):
         row["note"] = note
     return json.dumps(row, ensure_ascii=False)

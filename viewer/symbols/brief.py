@@ -1,6 +1,5 @@
 """A node as a person would write it: library defaults dropped, bare numbers named, and the usual aliases."""
 
-import re
 from typing import NamedTuple
 
 from viewer.symbols.layout import MARK
@@ -22,6 +21,10 @@ class Bracket(NamedTuple):
     items: list["Brief"]  # those of the node's group, less any defaults at its end
     closer: str
     group: int  # its number in the node
+
+    @property
+    def text(self) -> str:
+        return self.opener + ", ".join([item.text for item in self.items]) + self.closer
 
 
 class Brief(NamedTuple):
@@ -69,9 +72,7 @@ def write_brief(node: Node, extent: Extent, depth: int = 0) -> Brief:
         else:
             items = [brief_of(item, depth + 1) for item in group.items]
         if template and not group.is_empty:
-            _name_values(template, items)
-            if group.closer:
-                _drop_defaults(template, items)
+            items = _without_defaults(template, items, bool(group.closer))
         elif opener == "(" and len(items) == 1 and items[0].text == "void":
             items = []
         arguments = ", ".join([item.qualified for item in items])
@@ -114,21 +115,11 @@ def _scalar(node: Node) -> Brief | None:
     )
 
 
-def _name_values(template: Template, items: list[Brief]) -> None:
-    for index, parameter in enumerate(template.parameters[: len(items)]):
-        if parameter.values:
-            items[index] = named_value(parameter, items[index])
-
-
-def _drop_defaults(template: Template, items: list[Brief]) -> None:
-    """From the end only, as in C++."""
+def _without_defaults(template: Template, items: list[Brief], is_whole: bool) -> list[Brief]:
+    """They go from the end only, as in C++."""
+    if template.names_values:
+        items = [named_value(template.parameter(index), item) for index, item in enumerate(items)]
     spelled = [item.qualified for item in items]
-    while items and _is_default(template.parameter(len(items) - 1), spelled[len(items) - 1], spelled):
+    while is_whole and items and spelled[len(items) - 1] in template.defaults(len(items) - 1, spelled):
         items.pop()
-
-
-def _is_default(parameter: Parameter | None, argument: str, arguments: list[str]) -> bool:
-    for spellings, conditions in parameter.defaults if parameter else ():
-        if not conditions or all(re.fullmatch(pattern, arguments[index]) for index, pattern in conditions):
-            return argument in [spelling.format(*arguments) for spelling in spellings]
-    return False
+    return items

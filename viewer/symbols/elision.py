@@ -12,11 +12,18 @@ def elide(brief: Brief, width: int) -> str:
     text = _write(brief, shown, ())
     if len(text) <= width:
         return text
-    last = max(
-        (index for index, piece in enumerate(brief.pieces) if isinstance(piece, str) and "::" in piece), default=0
-    )
-    name = "".join(piece for piece in brief.pieces[: last + 1] if isinstance(piece, str))
-    return cut_left(name or text, width)
+    return cut_left(without_arguments(brief), width)
+
+
+def without_arguments(brief: Brief) -> str:
+    """Brackets that stand for a name, as a lambda's do, stay."""
+    text = ""
+    for piece in brief.pieces:
+        if isinstance(piece, str):
+            text += piece
+        elif not text or text.endswith("::"):
+            text += piece.opener + ", ".join(without_arguments(item) for item in piece.items) + piece.closer
+    return text
 
 
 def cut_left(text: str, width: int) -> str:

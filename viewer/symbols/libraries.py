@@ -26,12 +26,21 @@ class Parameter(NamedTuple):
 class Template(NamedTuple):
     parameters: tuple[Parameter, ...]
     aliases: dict[str, str]  # by the arguments that are left once the defaults are dropped
+    names_values: bool
 
     def parameter(self, index: int) -> Parameter | None:
         last = self.parameters[-1]
         if index < len(self.parameters):
             return self.parameters[index]
         return last if last.name.endswith("...") else None
+
+    def defaults(self, index: int, arguments: list[str]) -> list[str]:
+        """The ways to spell one parameter's default, given the arguments before it."""
+        parameter = self.parameter(index)
+        for spellings, conditions in parameter.defaults if parameter else ():
+            if not conditions or all(re.fullmatch(pattern, arguments[place]) for place, pattern in conditions):
+                return [spelling.format(*arguments) for spelling in spellings]
+        return []
 
 
 class Library:
@@ -49,7 +58,9 @@ class Library:
             declared = self._table.get("templates", {}).get(name)
             if declared is None:
                 return None
-            self._templates[name] = Template(self._parameters(name, declared), self._aliases(name))
+            parameters = self._parameters(name, declared)
+            names_values = any(parameter.values for parameter in parameters)
+            self._templates[name] = Template(parameters, self._aliases(name), names_values)
         return self._templates[name]
 
     def _parameters(self, template: str, declared: list[str]) -> tuple[Parameter, ...]:

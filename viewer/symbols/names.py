@@ -62,7 +62,7 @@ def shorten_text(text: str) -> str:
 
 def name_spans(line: str) -> list[tuple[int, int, str]]:
     """The start, end and short form of each mangled symbol and long template name."""
-    spans = [*_symbol_spans(line)] if "_Z" in line or "_R" in line or "@" in line else []
+    spans = [(*symbol.span(), short_signature(symbol[0])) for symbol in symbols_in(line)]
     for start, end in template_extents(line) if "<" in line else ():
         short = short_type(build_tree(line[start:end]))
         if len(short) + _WORTH_SHORTENING <= end - start:
@@ -75,21 +75,24 @@ def name_spans(line: str) -> list[tuple[int, int, str]]:
     return kept
 
 
-def _symbol_spans(line: str) -> Iterator[tuple[int, int, str]]:
-    symbols = list(re.finditer(_SYMBOL_IN_TEXT, line, re.ASCII))
+def symbols_in(text: str) -> list[re.Match[str]]:
+    """The mangled names in some text that can be demangled."""
+    if "_Z" not in text and "_R" not in text and "@" not in text:
+        return []
+    symbols = list(re.finditer(_SYMBOL_IN_TEXT, text, re.ASCII))
     demangle_all(symbol[0] for symbol in symbols)
-    for symbol in symbols:
-        if demangle(symbol[0]) != symbol[0]:
-            yield symbol.start(), symbol.end(), short_signature(symbol[0])
+    return [symbol for symbol in symbols if demangle(symbol[0]) != symbol[0]]
 
 
 def _fit(node: Node, extent: Extent, width: int) -> str:
     if not is_declaration(node.layout, node.shape):
         return cut_left(shorten_text(node.text), width)
-    return elide(_brief_declaration(_declared(node), extent), width)
+    return elide(brief_declaration(node, extent), width)
 
 
-def _brief_declaration(node: Node, extent: Extent) -> Brief:
+def brief_declaration(node: Node, extent: Extent) -> Brief:
+    """Of a whole name, unlike `brief_of`: a function loses its return type."""
+    node = _declared(node)
     trampoline = trampoline_brief(node)
     if trampoline:
         return trampoline

@@ -1,0 +1,282 @@
+"""The template explorer: the formula, the chain with its arguments, and the chosen name."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import QPoint, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QAbstractScrollArea, QSplitter, QStackedWidget, QToolButton, QWidget
+
+from viewer.analysis.formulas import Explanation, explain_frame
+from viewer.analysis.outline import ordered_stacks
+from viewer.document.selection import Selection
+from viewer.model import Place
+from viewer.symbols.names import parse
+from viewer.symbols.tree import Node
+from viewer.ui import plain
+from viewer.ui.background import Background
+from viewer.ui.context import Context
+from viewer.ui.explorer.chain import Chain, chain_of_frame, chain_of_text, explain_step
+from viewer.ui.explorer.chain_tree import ChainTree
+from viewer.ui.explorer.copies import COPY_COMMANDS, copies_of
+from viewer.ui.explorer.inspector import BAR_HEIGHT, Inspector, View
+from viewer.ui.explorer.invitation import Invitation
+from viewer.ui.explorer.links import Links
+from viewer.ui.explorer.name_text import NameText
+from viewer.ui.explorer.paste_field import PasteField
+from viewer.ui.explorer.rows import Row
+from viewer.ui.explorer.steps import Step
+from viewer.ui.formula.view import FormulaView
+from viewer.ui.pane import Handlers, Pane
+
+_CONTEXT_MENU = (*COPY_COMMANDS, None, "compare_type", None, "expand_all", "collapse_all")
+
+
+class ExplorerPane(Pane):
+    place_chosen = Signal(object)
+    shown = Signal()  # what was asked for is on the screen
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Templates")
+        self._selection: Selection | None = None
+        self._is_pasted = False
+        self._step: Step | None = None
+        self._node: Node | None = None
+        self._explanation: Explanation | None = None
+        self._links = Links()
+        self._prefers_diagram = True
+        self._background = Background(self)
+        self.formula = FormulaView(context)
+        self.tree = ChainTree(context)
+        self.inspector = Inspector(context, self.formula.diagram)
+        self.invitation = Invitation()
+        self.field = PasteField("Paste a type or symbol")
+        self._heading = plain.label(look="heading")
+        self._back = QToolButton()
+        self._back.setText("Back to the log")
+        self._formula_column = _headed(self.formula, plain.label("Formula", "heading"))
+        self._columns = QSplitter()
+        self._pages = QStackedWidget()
+        self._arrange()
+        self._connect()
+        self.show_selection(None)
+
+    def show_selection(self, selection: Selection | None) -> None:
+        before, self._selection = self._selection, selection
+        if selection and before and selection.trace is before.trace and selection.place[1:] == before.place[1:]:
+            return
+        self._show_selected()
+
+    def show_text(self, text: str) -> None:
+        if text.strip():
+            self._is_pasted = True
+            self._background.run(partial(chain_of_text, text))
+
+    def handlers(self) -> Handlers:
+        handlers = {"explore_clipboard": lambda: self.show_text(QGuiApplication.clipboard().text())}
+        if self._step is None or self._node is None:
+            return handlers
+        copies = copies_of(self._step, self._node, self._explanation)
+        return {
+            **handlers,
+            **{name: partial(self._copy, text) for name, text in copies.items()},
+            "copy": partial(self._copy, self._selected_text(copies)),
+            "unfold_level": partial(self._change_depth, 1),
+            "fold_level": partial(self._change_depth, -1),
+            "expand_all": self._expand_all,
+            "collapse_all": self._collapse_all,
+            "next_spelling": self.inspector.next_spelling,
+            "next_view": self.inspector.next_view,
+            "compare_type": partial(self._compare, self._node),
+        }
+
+    def shut_down(self) -> None:
+        self._background.cancel()
+
+    def _arrange(self) -> None:
+        self.field.setMaximumWidth(190)
+        chain_column = _headed(self.tree, self._heading, self._back, None, self.field)
+        for column, share in ((self._formula_column, 28), (chain_column, 36), (self.inspector, 36)):
+            self._columns.addWidget(column)
+            self._columns.setStretchFactor(self._columns.count() - 1, share)
+        self._columns.setSizes([2800, 3600, 3600])
+        self._columns.setHandleWidth(1)
+        self._columns.setChildrenCollapsible(False)
+        self._pages.addWidget(self.invitation)
+        self._pages.addWidget(self._columns)
+        plain.column(self, self._pages)
+
+    def _connect(self) -> None:
+        self._background.finished.connect(self._show_chain)
+        self._back.clicked.connect(self._show_selected)
+        self.field.entered.connect(self.show_text)
+        self.invitation.field.entered.connect(self.show_text)
+        self.tree.row_chosen.connect(self._show_row)
+        self.tree.step_activated.connect(self._go_to_frame)
+        self.tree.node_hovered.connect(self._light)
+        self.inspector.text.node_hovered.connect(self._light)
+        self.formula.node_hovered.connect(self._light_part)
+        self.formula.node_chosen.connect(self._reveal_part)
+        self.inspector.view_changed.connect(self._follow_view)
+        self.inspector.command_requested.connect(lambda name: self.handlers()[name]())
+        self.inspector.copy_menu_requested.connect(partial(self.context.menu_requested.emit, COPY_COMMANDS))
+        for view in (self.tree, self.inspector.text):
+            view.customContextMenuRequested.connect(partial(self._request_menu, view))
+
+    def _show_selected(self) -> None:
+        self._is_pasted = False
+        selection = self._selection
+        if selection is None:
+            self._background.cancel()
+            self._invite("Select a frame with a template name, or paste one.")
+            return
+        _, stack, frame = _place_to_show(selection)
+        stacks = selection.trace.stacks
+        self._background.run(partial(chain_of_frame, selection.trace, None if stack is None else stacks[stack], frame or 0))
+
+    def _invite(self, reason: str) -> None:
+        self._step = self._node = None
+        self.invitation.reason.setText(reason)
+        self._turn_to(self.invitation, self.invitation)
+
+    def _turn_to(self, page: QWidget, focus: QWidget) -> None:
+        had_focus = self._pages.currentWidget() is not page and self.isAncestorOf(self.window().focusWidget() or self)
+        self._pages.setCurrentWidget(page)
+        self.setFocusProxy(focus)
+        if had_focus:
+            focus.setFocus()
+        self.shown.emit()
+
+    def _show_chain(self, chain: Chain) -> None:
+        if chain.current is None:
+            self._invite("No frame here has template arguments.")
+            return
+        self._step = chain.current
+        self._heading.setText(chain.heading)
+        self._back.setVisible(self._is_pasted and self._selection is not None)
+        self._show_explanation(chain.explanation)
+        self.tree.show_chain(chain, self._links)
+        comparison, view = self.inspector.comparison, self.inspector.view
+        if chain.conversion:
+            comparison.show_pair(*map(parse, chain.conversion))
+        elif comparison.is_complete:
+            comparison.show_pair(None, None)
+        if chain.conversion and not chain.explanation:
+            self.inspector.show_view(View.COMPARE)
+        elif view is not View.COMPARE or comparison.is_empty:
+            self.inspector.show_view(View.DIAGRAM if chain.explanation and self._prefers_diagram else View.NAME)
+        self._turn_to(self._columns, self.tree)
+
+    def _show_explanation(self, explanation: Explanation | None) -> None:
+        self._explanation = None
+        self._links = Links(explanation.formula if explanation else None)
+        self.formula.show_explanation(explanation)
+        self.inspector.offer_diagram(explanation is not None)
+        self._explanation = explanation
+        self._formula_column.setVisible(explanation is not None and self.inspector.view is not View.COMPARE)
+
+    def _follow_view(self) -> None:
+        view = self.inspector.view
+        self._formula_column.setVisible(self._explanation is not None and view is not View.COMPARE)
+        if self._explanation and view is not View.COMPARE:
+            self._prefers_diagram = view is View.DIAGRAM
+
+    def _show_row(self, row: Row) -> None:
+        step = row.owning_step()
+        if step and step is not self._step:
+            self._step = step
+            self._explain(step)
+        if row.node:
+            self._node = row.node
+            self._links.add(row.node)
+            self.inspector.show_node(row.node, row.step.printed_whole if row.step else row.node.text)
+            self.formula.light(None if row.step else self._links.twin(row.node))
+
+    def _explain(self, step: Step) -> None:
+        """A step with no formula leaves the last one in view, so that the columns stay where they are."""
+        place = _place_to_show(self._selection) if self._selection else None
+        if self._selection and place and place.stack is not None and step.frame is not None:
+            trace = self._selection.trace
+            explanation = explain_frame(trace, trace.stacks[place.stack], step.frame)
+        else:
+            explanation = explain_step(step)
+        if explanation and not (self._explanation and explanation.formula is self._explanation.formula):
+            self._show_explanation(explanation)
+            self.tree.set_links(self._links)
+
+    def _go_to_frame(self, step: Step) -> None:
+        if self._selection:
+            place = _place_to_show(self._selection)._replace(frame=step.frame)
+            self._selection = self._selection._replace(place=place)
+            self.place_chosen.emit(place)
+
+    def _light(self, node: Node | None) -> None:
+        """What the pointer is over in the tree or the text; when it leaves, the chosen row again."""
+        chosen = None if self._step and self._node is self._step.root else self._node
+        self.formula.light(self._links.twin(node or chosen))
+        self.tree.light(self._links.twin(node) if self.inspector.text.underMouse() else None)
+        self.inspector.text.light(node if self.tree.underMouse() and node is not self._node else None)
+
+    def _light_part(self, part: Node | None) -> None:
+        self.tree.light(part)
+        shown = self.inspector.text.outline.spans
+        self.inspector.text.light(next((node for node in shown if part and self._links.twin(node) is part), None))
+
+    def _reveal_part(self, part: Node | None) -> None:
+        if part and self._explanation:
+            self.tree.reveal(part, self._explanation.frame)
+
+    def _folded_texts(self) -> tuple[NameText, ...]:
+        if self.inspector.view is View.DIAGRAM:
+            self.inspector.show_view(View.NAME)
+        return self.inspector.texts()
+
+    def _change_depth(self, change: int) -> None:
+        for text in self._folded_texts():
+            text.change_depth(change)
+
+    def _expand_all(self) -> None:
+        for view in (self.tree,) if self.tree.hasFocus() else self._folded_texts():
+            view.expand_all()
+
+    def _collapse_all(self) -> None:
+        for view in (self.tree,) if self.tree.hasFocus() else self._folded_texts():
+            view.collapse_all()
+
+    def _compare(self, node: Node) -> None:
+        self.inspector.comparison.add(node)
+        self.inspector.show_view(View.COMPARE)
+
+    def _copy(self, text: Callable[[], str]) -> None:
+        QGuiApplication.clipboard().setText(text())
+        self.context.announced.emit("Copied.")
+
+    def _selected_text(self, copies: Mapping[str, Callable[[], str]]) -> Callable[[], str]:
+        for text in self.inspector.texts():
+            if text.hasFocus() and text.textCursor().hasSelection():
+                return text.textCursor().selection().toPlainText
+        in_formula = self.formula.hasFocus() or self.formula.diagram.hasFocus()
+        return copies.get("copy_formula" if in_formula else "", copies["copy_short"])
+
+    def _request_menu(self, view: QAbstractScrollArea, point: QPoint) -> None:
+        self.context.menu_requested.emit(_CONTEXT_MENU, view.viewport().mapToGlobal(point))
+
+
+def _place_to_show(selection: Selection) -> Place:
+    """A problem, trace or thread stands for its blamed frame, or else for its innermost."""
+    place, blame = selection.place, selection.problem.blame
+    if place.frame is not None:
+        return place
+    if blame and blame.trace == place.trace and place.stack in (None, blame.stack):
+        return blame
+    if place.stack is None and selection.trace.stacks:
+        return place._replace(stack=ordered_stacks(selection.analysis, selection.trace)[0])
+    return place
+
+
+def _headed(content: QWidget, *heading: QWidget | None) -> QWidget:
+    column = QWidget()
+    bar = plain.bar(*heading)
+    bar.setFixedHeight(BAR_HEIGHT)
+    plain.column(column, bar, content)
+    return column
