@@ -49,7 +49,9 @@ class Aliases:
             piece if isinstance(piece, str) else piece._replace(items=[self.replace(item) for item in piece.items])
             for piece in brief.pieces
         )
-        return Brief("".join(piece if isinstance(piece, str) else piece.text for piece in pieces), brief.qualified, pieces)
+        return Brief(
+            "".join(piece if isinstance(piece, str) else piece.text for piece in pieces), brief.qualified, pieces
+        )
 
 
 def _long_types(arguments: Sequence[Argument]) -> set[str]:

@@ -27,7 +27,7 @@ def arguments_of(node: Node) -> list[Argument]:
     return [
         argument
         for step in steps
-        if node.groups[step.group].opener in "<(" or len(steps) == 1 and not step.short
+        if node.groups[step.group].opener in "<(" or (len(steps) == 1 and not step.short)
         for argument in group_arguments(node, step)
         if argument.node.shape.strip(" *&") not in ("", "lambda\x02")
     ]

@@ -45,13 +45,18 @@ def _look_into(pair: _Pair) -> Iterator[_Pair | Difference]:
     where, first, second = pair
     one, other = first.node, second.node
     # A default follows from the other arguments, which are compared themselves.
-    if (first.is_default and second.is_default) or (one.end - one.start == other.end - other.start and one.text == other.text):
+    if (first.is_default and second.is_default) or (
+        one.end - one.start == other.end - other.start and one.text == other.text
+    ):
         return
     steps = [spelling_of(node.shape).steps if node.groups and node.integer is None else () for node in (one, other)]
     same_name = one.name == other.name
     if same_name and (one.is_const, one.declarator) != (other.is_const, other.declarator):
         yield Difference(where, _qualifiers(one), _qualifiers(other), (one, other), is_qualifier=True)
-    elif not (same_name and steps[0] and len(steps[0]) == len(steps[1])) and first.brief.qualified != second.brief.qualified:
+    elif (
+        not (same_name and steps[0] and len(steps[0]) == len(steps[1]))
+        and first.brief.qualified != second.brief.qualified
+    ):
         yield Difference(where, *_values(first, second), (one, other))
         return
     if same_name and len(steps[0]) == len(steps[1]):

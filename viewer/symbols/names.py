@@ -1,7 +1,6 @@
 """Names as the rest of the program wants them: parsed, short or qualified."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 from viewer.symbols.bindings import Bindings, split_bindings, substitute

@@ -138,7 +138,9 @@ def _characters(frame: Frame) -> int:
 
 def _fold_eigen_runs(trace: Trace, stack: Stack, listed: list[Step | Gap]) -> list[Section | Step | Gap]:
     entries: list[Section | Step | Gap] = []
-    for is_eigen, grouped in groupby(listed, lambda each: isinstance(each, Step) and each.root.name.startswith("Eigen::")):
+    for is_eigen, grouped in groupby(
+        listed, lambda each: isinstance(each, Step) and each.root.name.startswith("Eigen::")
+    ):
         run = tuple(grouped)
         frames = [step.frame for step in run if isinstance(step, Step) and step.frame is not None]
         if is_eigen and len(run) > 1:

@@ -146,7 +146,9 @@ class ChainTree(QTreeWidget):
         changed = [each for each in step.arguments[:_PAGE] if identity(each.brief) not in before]
         self._unchanged.update({each.node for each in step.arguments} - {each.node for each in changed})
         summary = ", ".join(elide(self._aliases.replace(each.brief), 24) for each in changed if not each.is_default)
-        row = Row([(step.title, "text")], trail=[(f"  + {summary}" * bool(summary and before), "muted")], aside=step.location)
+        row = Row(
+            [(step.title, "text")], trail=[(f"  + {summary}" * bool(summary and before), "muted")], aside=step.location
+        )
         row.step, row.node = step, step.root
         row.setToolTip(0, plain.tooltip(step.printed_whole))
         self._promise(row, step.arguments)

@@ -1,9 +1,8 @@
 """Two types side by side, with their equal parts folded and their differences marked and spelled out."""
 
-from html import escape
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 
 from viewer.symbols.compare import Difference, compare
 from viewer.symbols.names import parse

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QMenu, QStackedWidget, QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QTabBar, QToolButton, QWidget
 
 from viewer.symbols.demangle import demangling_note
 from viewer.symbols.tree import Node, build_tree
@@ -75,7 +75,7 @@ class Inspector(QWidget):
         plain.column(self, bar, self._notice, self._pages)
         self._notice.hide()
         self.tabs.currentChanged.connect(self._show_page)
-        self._spellings.idToggled.connect(lambda _, checked: checked and self._write())
+        self._spellings.idToggled.connect(lambda _, checked: self._write() if checked else None)
         self.comparison.changed.connect(self._count_differences)
 
     @property
@@ -124,7 +124,7 @@ class Inspector(QWidget):
         for button in self._depth_buttons:
             button.setVisible(self.view is not View.DIAGRAM)
         if had_focus:
-            self._pages.currentWidget().setFocus()
+            (self._pages.currentWidget() or self).setFocus()
         self.view_changed.emit()
 
     def _count_differences(self) -> None:

@@ -15,7 +15,9 @@ class Invitation(QFrame):
         self.field = PasteField("Paste a type or a mangled symbol")
         self.field.setFixedWidth(380)
         self.setFocusProxy(self.field)
-        hint = plain.label("Eigen expressions are folded into formulas, and long names into what one would type.", "muted")
+        hint = plain.label(
+            "Eigen expressions are folded into formulas, and long names into what one would type.", "muted"
+        )
         layout = QVBoxLayout(self)
         layout.setSpacing(8)
         layout.addStretch()

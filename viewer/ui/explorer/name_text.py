@@ -206,7 +206,9 @@ class NameText(QPlainTextEdit):
     def _span_of(self, wanted: Node) -> tuple[int, int]:
         """If it is folded away, or part of an alias, that of what stands for it."""
         spans = self.outline.spans
-        around = (node for node in reversed(spans) if node.source is wanted.source and node.start <= wanted.start < node.end)
+        around = (
+            node for node in reversed(spans) if node.source is wanted.source and node.start <= wanted.start < node.end
+        )
         return spans.get(wanted) or next((spans[node] for node in around), (0, 0))
 
     def _tint(self, start: int, end: int, color: str) -> QTextEdit.ExtraSelection:

@@ -132,7 +132,9 @@ class ExplorerPane(Pane):
             return
         _, stack, frame = _place_to_show(selection)
         stacks = selection.trace.stacks
-        self._background.run(partial(chain_of_frame, selection.trace, None if stack is None else stacks[stack], frame or 0))
+        self._background.run(
+            partial(chain_of_frame, selection.trace, None if stack is None else stacks[stack], frame or 0)
+        )
 
     def _invite(self, reason: str) -> None:
         self._step = self._node = None
