@@ -1,7 +1,6 @@
 """Ranks a job's failures, with the likely cause first, and says why."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from viewer.analysis.activity import activity_of, deadlock_title, lock_waiters
@@ -24,27 +23,26 @@ class Standing(StrEnum):
     INFO = auto()
 
 
-@dataclass(eq=False)
 class Suspect:
     """A group of traces while it is being judged."""
 
-    indexes: list[int]
-    trace: Trace
-    ranks: set[int]
-    title: str
-    standing: Standing = Standing.CAUSE
-    reason: str = ""
-    consequence: Consequence | None = None
+    def __init__(self, traces: Sequence[Trace], indexes: list[int]) -> None:
+        self.indexes = indexes
+        self.trace = traces[indexes[0]]
+        self.ranks = {rank for index in indexes if (rank := traces[index].rank) is not None}
+        self.title = self.trace.title
+        self.standing = Standing.CAUSE
+        self.reason = ""
+        self.consequence: Consequence | None = None
 
 
 def rank_groups(traces: Sequence[Trace], groups: Sequence[list[int]], owners: Owners) -> list[Suspect]:
     by_standing: dict[Standing, list[Suspect]] = {standing: [] for standing in Standing}
     summaries: list[Suspect] = []
     for group in sorted(groups, key=min):
-        trace = traces[group[0]]
-        suspect = Suspect(group, trace, {rank for i in group if (rank := traces[i].rank) is not None}, trace.title)
+        suspect = Suspect(traces, group)
         _classify(suspect, owners)
-        is_summary = reporter(trace) == "launcher" or (suspect.consequence and suspect.consequence.launcher)
+        is_summary = reporter(suspect.trace) == "launcher" or (suspect.consequence and suspect.consequence.launcher)
         (summaries if is_summary else by_standing[suspect.standing]).append(suspect)
     causes, consequences, warnings, others = by_standing.values()
 
@@ -75,7 +73,7 @@ def _classify(suspect: Suspect, owners: Owners) -> None:
     elif trace.kind is Kind.DUMP:
         if waiters := lock_waiters(owners, trace):
             suspect.title = deadlock_title(list(waiters.values()))
-            suspect.reason = "nothing crashed, and these threads cannot go on until a lock is released"
+            suspect.reason = "nothing crashed, and these threads are blocked"
         else:
             suspect.standing = Standing.INFO
     elif trace.severity is not Severity.ERROR:

@@ -176,7 +176,7 @@ def _calls(analysis: Analysis, place: Place) -> Iterator[Call]:
             key = frame.function and plain_name(frame.function)
             # The innermost fold goes by the library function that the user's code called.
             is_call = row.start == 0 and frame.function and not row.recursion
-            name, location = (name, f"+{row.stop - 1} frames") if is_call else (row.label, "")
+            name, location = (name, f"+{counted(row.stop - 1, 'frame')}") if is_call else (row.label, "")
         yield Call(key, name, location, is_own, place._replace(frame=number))
 
 

@@ -1,7 +1,6 @@
 """A job's traces as a short list of problems, with the likely cause first."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from viewer.analysis.causes import Standing, rank_groups
@@ -25,11 +24,11 @@ class Problem(NamedTuple):
     occurrences: int = 1  # the traces beyond these are a shell's word of the same deaths
 
 
-@dataclass(frozen=True, eq=False)
 class Analysis:
-    traces: Sequence[Trace]
-    problems: tuple[Problem, ...]
-    owners: Owners
+    def __init__(self, traces: Sequence[Trace], problems: tuple[Problem, ...], owners: Owners) -> None:
+        self.traces = traces
+        self.problems = problems
+        self.owners = owners
 
     def ownership(self, frame: Frame) -> Ownership:
         return self.owners.of(frame).ownership

@@ -49,7 +49,7 @@ def summarise(analysis: Analysis, problem: Problem, index: int | None = None) ->
         verdict_of(analysis, problem),
         problem.reason if len(analysis.problems) > 1 or not problem.reason.startswith("the only") else "",
         ": ".join(filter(None, (times, problem.origins))),
-        trace.message.strip() or trace.title,
+        problem.title if trace.kind is Kind.DUMP else trace.message.strip() or trace.title,
         steps,
         max(0, len(further) - _FURTHER_STACKS),
         _explanation(trace, steps[0].place) if steps else None,

@@ -1,8 +1,9 @@
 """The JSON export. docs/command-line.md lists its keys, which are fixed."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from json import dumps
+from json.encoder import encode_basestring_ascii
+from operator import itemgetter
 
 from viewer.analysis.problems import Analysis, Problem
 from viewer.model import Frame, Stack, Trace
@@ -10,6 +11,9 @@ from viewer.symbols.demangle import demangle
 from viewer.symbols.names import short_name
 
 SCHEMA = 1
+
+_VARYING = ("address", "arguments", "variables")
+_site_of = itemgetter(*(index for index, name in enumerate(Frame._fields) if name not in _VARYING))
 
 
 def write_json(analysis: Analysis, problems: Sequence[Problem]) -> Iterator[str]:
@@ -31,7 +35,7 @@ class _Writer:
 
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
-        self._site = lru_cache(maxsize=1 << 14)(self._encode_site)
+        self._sites: dict[object, str] = {}
 
     def trace(self, trace: Trace) -> str:
         fields = {
@@ -72,14 +76,13 @@ class _Writer:
         return _extended(fields, "frames", f"[{', '.join(map(self._frame, stack.frames, stack.log_lines))}]")
 
     def _frame(self, frame: Frame, log_line: int) -> str:
-        function, file, line, column, address, module, offset, _, arguments, _, bindings, source, omitted = frame
-        site = self._site(function, file, line, column, module, offset, bindings, source, omitted)
-        values = f', "arguments": {dumps(dict(arguments))}' if arguments else ""
-        return f'{site}{values}, "address": {dumps(address) if address else "null"}, "log_line": {log_line + 1}}}'
+        key = _site_of(frame)
+        site = self._sites.get(key) or self._sites.setdefault(key, self._encode_site(frame))
+        address = encode_basestring_ascii(frame.address) if frame.address else "null"
+        arguments = f', "arguments": {dumps(dict(frame.arguments))}' if frame.arguments else ""
+        return f'{site}{arguments}, "address": {address}, "log_line": {log_line + 1}}}'
 
-    def _encode_site(self, *values: object) -> str:
-        names = ("function", "file", "line", "column", "module", "offset", "bindings", "source", "omitted")
-        frame = Frame()._replace(**dict(zip(names, values, strict=True)))  # type: ignore[arg-type]
+    def _encode_site(self, frame: Frame) -> str:
         optional = {
             "column": frame.column,
             "offset": frame.offset,

@@ -5,7 +5,6 @@ The traces are masked before they are written: afterwards a name may have been w
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -92,7 +91,7 @@ def masked(
 
     hidden = {id(p): p._replace(title=hide(p.title), origins=hide(p.origins)) for p in analysis.problems}
     return (
-        replace(analysis, traces=tuple(map(hide_trace, analysis.traces)), problems=tuple(hidden.values())),
+        Analysis(tuple(map(hide_trace, analysis.traces)), tuple(hidden.values()), analysis.owners),
         [hidden[id(problem)] for problem in problems],
         read_hidden,
     )

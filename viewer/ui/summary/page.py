@@ -31,7 +31,7 @@ def summary_html(summary: Summary, standing: Standing, colors: Colors, fixed_fon
     return (
         f'<p style="margin: 0">{heading}</p>'
         f'<p style="margin: 3px 0; white-space: pre-wrap">{_message(summary.message, colors, fixed_font, whole)}</p>'
-        f'<table cellspacing="0" cellpadding="0">{"".join(rows)}</table>'
+        f'<table cellspacing="0" cellpadding="1">{"".join(rows)}</table>'
     )
 
 
