@@ -165,6 +165,7 @@ def _homogeneous(term: Term, _: Instance) -> None:
 def _pseudo_inverse(term: Term, _: Instance) -> None:
     if term.children[0].name == "CompleteOrthogonalDecomposition":
         fill(term, "{a}.pseudoInverse()", term.children)
+        term.traits = term.traits._replace(shape=term.traits.shape and term.traits.shape[::-1])
 
 
 def _truth_reduction(term: Term, _: Instance) -> None:

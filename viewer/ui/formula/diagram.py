@@ -172,4 +172,4 @@ def _caption(part: Part) -> str:
         return ""
     if part.term.is_assignment or any(child.traits.shape == traits.shape for child in part.term.children):
         return ""
-    return describe_shape(traits).replace("Dynamic", "n")
+    return describe_shape(traits).replace("Dynamic", "?")

@@ -98,6 +98,8 @@ class Page:
         layout.setBorderCollapse(False)
         layout.setCellSpacing(0)
         layout.setTopMargin(8)
+        layout.setBottomMargin(5)
+        layout.setCellPadding(0)
         table = self._cursor.insertTable(len(shown), 2, layout)
         for row, ((type_text, description), indexes) in enumerate(shown):
             letters, details = (table.cellAt(row, column) for column in (0, 1))
