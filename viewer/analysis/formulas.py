@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from viewer.model import Frame, Role, Stack, Trace
+from viewer.model import Frame, Kind, Role, Stack, Trace
 from viewer.symbols.eigen import Formula, formula_of
 from viewer.symbols.names import qualified_name
 
@@ -42,7 +42,18 @@ def explain_frame(trace: Trace, stack: Stack, index: int) -> Explanation | None:
     if callee is not None and _is_eigen(frames[callee]) and (called := explain(trace, stack, *_span(frames, callee))):
         return called
     formula = _formula(frames[index])
-    return Explanation(formula, index) if formula else None
+    refused = _explain_message(trace, frames[0]) if index == 0 and trace.kind is Kind.COMPILER else None
+    return refused or (Explanation(formula, index) if formula else None)
+
+
+def _explain_message(trace: Trace, place: Frame) -> Explanation | None:
+    if "Eigen" not in trace.message:
+        return None
+    from viewer.analysis.formula_messages import refused_call
+    from viewer.analysis.formula_remarks import remark_on
+
+    formula = formula_of(refused_call(trace.message, place) or "")
+    return formula and Explanation(formula, None, *remark_on(formula, trace, (), ()) or ())
 
 
 def _span(frames: Sequence[Frame], index: int) -> tuple[int, int]:

@@ -49,6 +49,8 @@ def instance_of(node: Node) -> Instance:
 
 
 def number_of(node: Node) -> int | None:
+    if is_stump(node):
+        return None
     number = node.integer
     return _CONSTANTS.get(node.own_name) if number is None else number
 

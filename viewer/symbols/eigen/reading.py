@@ -82,13 +82,13 @@ def _read_functor(instance: Instance, rule: Rule, functor: Node, children: list[
             functor = bound
     name = _functor_name(functor)
     own_rule = FUNCTORS.get(name)
-    if own_rule is None:
+    if name == "scalar_pow_op" and len(children) == 1:  # Eigen 3.2 keeps the exponent in the functor
+        own_rule = FUNCTORS["scalar_unary_pow_op"]
+    if own_rule is None or own_rule.arity != len(children):
         term = apply(instance.name, rule._replace(scalar=""), instance, children)
         term.agree, term.fact = "sizes" if rule.agree else "", f"{term.label} applies {text_of(functor)}"
         return term
-    if name == "scalar_pow_op" and len(children) == 1:  # Eigen 3.2 keeps the exponent in the functor
-        own_rule = FUNCTORS["scalar_unary_pow_op"]
-    if name == "scalar_boolean_select_op" and len(children) == 3:
+    if name == "scalar_boolean_select_op":
         name, children = "Select", [children[2], *children[:2]]
     own_rule = own_rule._replace(kind=rule.kind, agree=own_rule.agree or rule.agree, writable=rule.writable)
     return apply(name, own_rule, Instance(name, functor.arguments, instance.node), children)
@@ -109,7 +109,7 @@ def _functor_name(functor: Node) -> str:
 
 def _value(slot: str, table: str | None, instance: Instance, first: Term) -> str:
     if slot == "type":
-        return first.operand.type if first.operand else text_of(first.node)
+        return _without_slots(first.operand.type) if first.operand else ELLIPSIS
     if slot == "size":
         return ELLIPSIS if DYNAMIC in (first.traits.shape or (DYNAMIC,)) else ""
     argument = instance.argument(int(slot))
@@ -120,7 +120,11 @@ def _value(slot: str, table: str | None, instance: Instance, first: Term) -> str
         number = number_of(argument)
         key = argument.own_name if number is None else str(number)
     word = words.get(key, words["other"])
-    return word.replace("{}", text_of(argument)) if "{}" in word else word
+    return word.replace("{}", _without_slots(text_of(argument))) if "{}" in word else word
+
+
+def _without_slots(text: str) -> str:
+    return text.replace("{", "(").replace("}", ")")
 
 
 def _axes_fact(term: Term, rule: Rule, axes: int) -> str:

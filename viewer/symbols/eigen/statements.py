@@ -50,14 +50,14 @@ def _read_assignment(function: Instance) -> Term | None:
 def _read_method(owner: Instance, method: Instance) -> Term | None:
     is_constructor = method.name == owner.name and owner.name in _CONSTRUCTED_BY_ASSIGNING
     name = "operator=" if is_constructor else method.name
-    rule = METHODS.get(f"{owner.name}::{name}") or METHODS.get(name)
-    if rule is None or _is_internal(owner, rule.to_argument):
+    if name not in METHODS or _is_internal(owner, METHODS[name].to_argument):
         return None
     subject = read(owner)
     if not subject.name:
         return None
+    rule = METHODS.get(f"{owner.name}::{name}") or METHODS.get(f"{subject.traits.kind}::{name}") or METHODS[name]
     children = [subject]
-    if "{b}" in rule.form:
+    if rule.arity > 1:
         arguments = _known_terms(method.arguments) or _known_terms(method.node.parameters or ())
         if not arguments:
             return None

@@ -25,6 +25,10 @@ class Rule(NamedTuple):
     swaps_layout: bool = False
     to_argument: bool = False
 
+    @property
+    def arity(self) -> int:
+        return 1 + ("{b}" in self.form) + ("{c}" in self.form)
+
     def form_for(self, kind: str) -> str:
         special = {"matrix": self.matrix, "sparse": self.sparse or self.matrix, "tensor": self.tensor}
         return special.get(kind) or self.form

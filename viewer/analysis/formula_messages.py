@@ -1,0 +1,32 @@
+"""The Eigen call that a compiler refused outright, which leaves no frame inside Eigen: only the message names it."""
+
+import re
+
+from viewer.model import Frame
+
+_QUOTED = r"[‘']([^‘’']{1,20000})[’']"
+_TYPE = rf"{_QUOTED}(?: [{{(]aka {_QUOTED}[}})])?"
+_SIGN = r"[-+*/]=?|="
+_SOURCE_SIGN = re.compile(_SIGN)
+_GCC_OPERATOR = re.compile(rf"no match for [‘']operator({_SIGN})[’'] \(operand types are {_TYPE} and {_TYPE}\)")
+_CLANG_OPERATOR = re.compile(rf"invalid operands to binary expression \({_TYPE} and {_TYPE}\)")
+_NVCC_OPERATOR = re.compile(rf"operand types are: ([^\n]{{1,20000}}?) ({_SIGN}) ([^\n]+)")
+_GCC_CALL = re.compile(rf"no matching function for call to {_QUOTED}|{_QUOTED} is protected within")
+
+
+def refused_call(message: str, place: Frame) -> str | None:
+    """Spelled as a frame's function would be."""
+    if match := _GCC_OPERATOR.search(message):
+        return _operator(match[3] or match[2], match[1], match[5] or match[4])
+    if match := _NVCC_OPERATOR.search(message):
+        return _operator(*match.groups())
+    if match := _CLANG_OPERATOR.search(message):
+        # Clang only points at the operator.
+        sign = _SOURCE_SIGN.match(place.source, place.column - 1) if place.source and place.column else None
+        return _operator(match[2] or match[1], sign[0], match[4] or match[3]) if sign else None
+    match = _GCC_CALL.search(message)
+    return match and (match[1] or match[2])
+
+
+def _operator(left: str, sign: str, right: str) -> str:
+    return f"Eigen::EigenBase<{left}>::operator{sign}({right})"
