@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 from viewer.ui.formula.focus import Focus
 from viewer.ui.plain import tooltip
 
+_CONSUMED = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonRelease, QEvent.Type.ToolTip)
+
 
 class Surface(QObject):
     """`part_at` takes a point of the area's viewport."""
@@ -37,8 +39,7 @@ class Surface(QObject):
             self._focus.choose(self._part_at(event.position().toPoint()))
         elif kind == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             QToolTip.showText(event.globalPos(), tooltip(self._focus.describe(self._part_at(event.pos()))))
-            return True
-        return False
+        return kind in _CONSUMED
 
 
 def _came_by_tab(event: QEvent) -> bool:
