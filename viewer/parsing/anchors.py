@@ -41,7 +41,7 @@ def find_anchors(texts: list[str]) -> list[Anchors]:
 
     lasting_patterns(_CUES).scan(_encoded(list(examples.values())), note)
     for index, owners in cued.items():
-        found[distinct[index]] = _anchors_in(examples[distinct[index]], owners)
+        found[distinct[index]] = _anchors_in(examples[distinct[index]].rstrip(), owners)
     return [found[outline] for outline in outlines] if texts else []
 
 

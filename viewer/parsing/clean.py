@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
+from viewer.parsing.prefixes import split_prefix
+
 ESCAPE_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)|[()][0-9A-B]|[=>78M])")
 
 # Mess that can hide every cue of a trace is a cue itself.
@@ -92,8 +94,6 @@ def _split_at_returns(text: str) -> list[str]:
     if "\r" not in text:
         return [text]
     first, *rest = text.rstrip("\r").split("\r")
-    from viewer.parsing.prefixes import split_prefix
-
     length, _ = split_prefix(first)
     front = first[:length]
     pieces = [first] if first[length:].strip() or not rest else []

@@ -1,5 +1,6 @@
 """What a parser reads from: the clean lines of one process, without their prefixes."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 from viewer.model import Frame, Kind, Language, Role, Stack, Trace
@@ -83,6 +84,17 @@ class Cursor:
         index = self._start - 1 - position
         self.taken.append(index)
         return self._lines.numbers[index]
+
+    def start_earlier(self, belongs: Callable[[str], object]) -> None:
+        """Before the first step: begin at the lines just above that belong to the trace, but have no cue."""
+        while self._start and not self._claimed[self._start - 1] and belongs(self._texts[self._start - 1].lstrip()):
+            self._start -= 1
+            self._index = self._start - 1
+            self.front = ""
+
+    @property
+    def first_log_line(self) -> int:
+        return self._lines.numbers[self._start]
 
     @property
     def log_line(self) -> int:

@@ -6,6 +6,9 @@ from typing import NamedTuple
 from viewer.parsing.format import Format
 
 
+ZEROS = str.maketrans("123456789", "0" * 9)
+
+
 class Anchor(NamedTuple):
     """Where a format recognises its own text in a line."""
 
@@ -20,20 +23,21 @@ Anchors = tuple[Anchor, ...]  # those of one line, leftmost first
 class Lines:
     """Parallel lists with an entry per line, since an object per line would cost more than parsing it."""
 
-    def __init__(self, texts: list[str], numbers: Sequence[int], anchors: list[Anchors], whole: list[str]) -> None:
-        self.texts = texts
+    def __init__(self, padded: list[str], numbers: Sequence[int], anchors: list[Anchors], whole: list[str]) -> None:
+        self.padded = padded  # with their trailing blanks, which matter where a line was wrapped
+        self.texts = list(map(str.rstrip, padded))
         self.numbers = numbers  # in the log; lines that were escaped inside one line share its number
         self.anchors = anchors
         self.whole = whole  # with their prefixes
-        self.claimed = bytearray(len(texts))  # 1 where a trace took the line
+        self.claimed = bytearray(len(padded))  # 1 where a trace took the line
 
     def select(self, indexes: Sequence[int]) -> "Lines":
         return Lines(
-            [self.texts[index] for index in indexes],
+            [self.padded[index] for index in indexes],
             [self.numbers[index] for index in indexes],
             [self.anchors[index] for index in indexes],
             [self.whole[index] for index in indexes],
         )
 
     def prefix(self, index: int) -> str:
-        return self.whole[index].rstrip().removesuffix(self.texts[index])
+        return self.whole[index][: len(self.whole[index]) - len(self.padded[index])]

@@ -11,7 +11,7 @@ from viewer.parsing.cursor import Cursor
 from viewer.parsing.lines import Anchor, Lines
 from viewer.parsing.prefixes import origin_in
 from viewer.parsing.streams import split_streams
-from viewer.parsing.wraps import drop_doubled_blanks, unwrap
+from viewer.parsing.wraps import repair_layout
 
 
 class Reading(NamedTuple):
@@ -34,9 +34,7 @@ class Passage(NamedTuple):
 
 def read_passage(path: str, raw: list[str], first_line: int, already_taken: Set[int]) -> Passage:
     padded, numbers = clean(raw, range(first_line, first_line + len(raw)))
-    texts = [text.rstrip() for text in padded]
-    lines = unwrap(drop_doubled_blanks(Lines(texts, numbers, find_anchors(texts), padded)), padded)
-    streams = split_streams(lines)
+    streams = split_streams(repair_layout(Lines(padded, numbers, find_anchors(padded), padded)))
     readings: list[Reading] = []
     for stream in streams:
         if already_taken:

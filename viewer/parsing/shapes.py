@@ -9,15 +9,14 @@ from functools import lru_cache
 from itertools import compress, islice
 from typing import NamedTuple
 
-from viewer.parsing.lines import Lines
-from viewer.parsing.prefixes import CHANGING, LEVEL
+from viewer.parsing.lines import ZEROS, Lines
+from viewer.parsing.prefixes import CHANGING, LEVEL, split_prefix
 
 MAX_PREFIX_LENGTH = 400
 MAX_SHAPES = 16
 _MAX_EXAMPLES = 2000
 
 _FIELD = r"\w[\w.\-/]*+"
-_ZEROS = str.maketrans("123456789", "0" * 9)
 # pytest's margin, and the start of a path with a blank in it.
 _NOT_A_PREFIX = re.compile(r"(?:^|\s)(?:E|\.{0,2}/[\w./-]*[A-Za-z])$")
 
@@ -44,7 +43,7 @@ def infer_shapes(lines: Lines) -> list[Shape]:
     if not prefixes:
         return []
     families: dict[tuple[str, ...], list[_Example]] = defaultdict(list)
-    for prefix in islice(dict.fromkeys("\n".join(prefixes).translate(_ZEROS).split("\n")), _MAX_EXAMPLES):
+    for prefix in islice(dict.fromkeys("\n".join(prefixes).translate(ZEROS).split("\n")), _MAX_EXAMPLES):
         if example := _example(prefix):
             families[example.separators].append(example)
     common = sorted(families.values(), key=len, reverse=True)[:MAX_SHAPES]
@@ -55,7 +54,7 @@ def infer_shapes(lines: Lines) -> list[Shape]:
 def _shared_with_next(prefix: str, texts: list[str], index: int) -> str:
     """As much of a heading's prefix as the line after it has too: a logger's header stays on the first line."""
     following = next(filter(None, texts[index + 1 : index + 3]), "")
-    return _shared(prefix.translate(_ZEROS), following[: len(prefix) + 40].translate(_ZEROS))
+    return _shared(prefix.translate(ZEROS), following[: len(prefix) + 40].translate(ZEROS))
 
 
 @lru_cache(1024)
@@ -73,8 +72,6 @@ def _shared(prefix: str, following: str) -> str:
         elif part.split() != other.split():
             break
         shared += part
-    from viewer.parsing.prefixes import split_prefix
-
     return shared[: split_prefix(shared + " ")[0]]
 
 

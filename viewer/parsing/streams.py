@@ -6,6 +6,7 @@ from itertools import compress, groupby
 
 from viewer.parsing.lines import Lines
 from viewer.parsing.shapes import Shape, infer_shapes
+from viewer.parsing.wraps import repair_layout
 
 # How many recognised lines after a stray heading are searched for its frames.
 _ADOPTION_REACH = 64
@@ -18,7 +19,7 @@ def split_streams(passage: Lines) -> list[Lines]:
     if not shapes:
         return [passage]
     count = len(passage.texts)
-    peeled = Lines(list(passage.texts), passage.numbers, passage.anchors, passage.whole)
+    peeled = Lines(list(passage.padded), passage.numbers, passage.anchors, passage.whole)
     keys: list[Key] = [()] * count
     shape_numbers = [-1] * count
     remaining: Sequence[int] = range(count)
@@ -31,12 +32,12 @@ def split_streams(passage: Lines) -> list[Lines]:
     members: dict[Key, list[int]] = defaultdict(list)
     for index, key in enumerate(keys):
         members[key].append(index)
-    return [peeled.select(indexes) for indexes in members.values()]
+    return [repair_layout(peeled.select(indexes)) for indexes in members.values()]
 
 
 def _peel(lines: Lines, candidates: Sequence[int], shape: Shape) -> list[tuple[int, Key]]:
     """Take the prefix off the candidates that have this shape, and say whose each is."""
-    texts, anchors, match = lines.texts, lines.anchors, shape.pattern.match
+    texts, anchors, match = lines.padded, lines.anchors, shape.pattern.match
     indexes, rests, fields = [], [], []
     for index in candidates:
         if found := match(text := texts[index]):

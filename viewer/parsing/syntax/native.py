@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from viewer.model import Frame
+from viewer.parsing.cursor import Cursor
 
 FRAME_CACHE_SIZE = 1 << 14
+# Where a path starts: not in the middle of one. This also keeps a search for it linear.
+PATH = r"(?<![\w./\\+~@%-])(?:[A-Za-z]:(?=\\))?[\w./\\+~@%-]++"
 
 # /lib/libc.so.6(clone+0x6d) [0x7fd1a0b5c41d]
 _GLIBC_END = re.compile(r" ?\[(0x[0-9a-fA-F]+|\(nil\))\]$")
@@ -14,6 +17,8 @@ _GLIBC_PLACE = re.compile(r"([^(]*(?:\([^()]*\)[^(]*/[^(]*)??)\((.*?)(?: ?[+-] ?
 # 3   libz.dylib   0x0000000118a06683 deflate + 67 (deflate.c:12)
 _DARWIN = re.compile(r"\d+ +(\S+(?: \S+){0,6}?)\s+(0x[0-9a-fA-F]{6,})(?:\s+(.*))?")
 _DARWIN_PLACE = re.compile(r"(.*?)(?: \+ (\d+))?(?: \(([^():]+):(\d+)(?::\d+)?\))?(?: \[inlined\])?")
+_LOCATION_LINE = re.compile(r"(?:-> |at )?((?=[^\s:]*[./])[^\s:]++:\d+(?::\d+)?)")
+_COUNT = re.compile(r"#?(\d{1,9}):? +")
 _UNKNOWN = frozenset(("", "?", "??", "???", "(unknown)", "<unknown>", "<null>", "n/a", "<unknown function>", "(null)"))
 # Where threads start: a stack that reaches one of these is whole.
 _ROOTS = re.compile(r"_*(?:GI_+)?(?:start|main|clone3?|libc_start_\w+|start_thread|p?thread_start|start_wqthread)\b")
@@ -44,8 +49,17 @@ def signal_in(text: str) -> str:
         return found[0]
     if described := next((name for description, name in _SIGNALS.items() if description in text), ""):
         return described
-    found = re.search(r"(?i)\bsignal:? \(?(\d+)", text)
+    found = re.search(r"(?i)(?:^|\bsignal:? \(?)(\d+)", text)
     return _SIGNAL_NUMBERS.get(found[1], "") if found else ""
+
+
+def signal_behind(cursor: Cursor) -> str:
+    """Takes the line in which a program's own handler names the signal, before frames that have no heading."""
+    for position, text in enumerate(cursor.behind(3)):
+        if signal_in(text) and not text[0].isdigit():
+            cursor.take_behind(position)
+            return text.strip()
+    return ""
 
 
 def split_location(text: str) -> tuple[str | None, int | None, int | None]:
@@ -69,6 +83,15 @@ def stops_short(frames: Sequence[Frame]) -> bool:
     return names[-1] is not None and not any(name and _ROOTS.match(name) for name in names)
 
 
+def with_location(frame: Frame, text: str) -> Frame | None:
+    """The frame completed by a line that holds only its location."""
+    found = None if frame.file else _LOCATION_LINE.fullmatch(text)
+    if not found:
+        return None
+    file, line, column = split_location(found[1])
+    return frame._replace(file=file, line=line, column=column)
+
+
 @lru_cache(FRAME_CACHE_SIZE)
 def symbol_frame(text: str) -> Frame | None:
     """A line of `backtrace_symbols`, as glibc or macOS prints it."""
@@ -83,6 +106,14 @@ def symbol_frame(text: str) -> Frame | None:
         function = function.strip() or None
         return Frame(function, address=address, module=module.strip() or None, offset=None if function else offset)
     return Frame(address=address, module=place or None) if " " not in place or place[0] == "/" else None
+
+
+@lru_cache(FRAME_CACHE_SIZE)
+def counted_symbol_frame(text: str) -> tuple[int | None, Frame] | None:
+    """The same, with the number that macOS or the program put in front."""
+    number = _COUNT.match(text)
+    frame = symbol_frame(text[number.end() :] if number and text.endswith("]") and "[0x" in text else text)
+    return (int(number[1]) if number else None, frame) if frame else None
 
 
 def _darwin_frame(text: str) -> Frame | None:

@@ -8,8 +8,46 @@ FORMATS = (
         "crashes.glog",
         cues=(
             r"\*\*\* (?:Aborted at \d|Check failure stack|SIG[A-Z]+ (?:\(@0x|received)|Signal \d+ \(SIG)",
-            r"@ +0x[0-9a-f]{6}[0-9a-f]* +[(A-Za-z_0-9]",
+            r"@ +0x[0-9a-f]{6,16} +[(A-Za-z_][^\n]*(?:\(\)|nknown\)|_[A-Za-z])",
+            r"@     (?:      )?0x[0-9a-f]{6}",
             r"@ 0000[0-9a-f]{12} ",
+        ),
+    ),
+    Format("openmpi", "crashes.openmpi", cues=(r"\*\*\* Process received signal", r"\d\] \[[ \d]\d\] [^\n]*\[0x")),
+    Format(
+        "ucx",
+        "crashes.ucx",
+        cues=(r"\] Caught signal \d+ \(", r"==== backtrace ", r"\d 0x0000[0-9a-f]{12} [^\n]*\(\) ", r"\) \[0x[0-9a-f]"),
+    ),
+    Format(
+        "coredump",
+        "crashes.coredump",
+        cues=(r"of user \d+ (?:dumped core|terminated abn)", r"Stack trace of thread \d", r" \+ 0x[0-9a-f]+\)"),
+    ),
+    Format("llvm", "crashes.llvm", cues=(r"Stack dump(?::| without symbol)", r"#\d+ 0x0000[0-9a-f]{4}")),
+    Format(
+        "backward",
+        "crashes.backward",
+        cues=(r"Stack trace \(most recent call (?:last|first)\)", r'#\d+ +(?:\| )?(?:Object|Source) \\?"'),
+    ),
+    Format("boost", "crashes.boost", cues=(r"\d# (?:0x[0-9A-F]{8}|[^\n]* (?:at [^\n ]*:[\d?]|in [^\n ]*[/.]))",)),
+    Format(
+        "android",
+        "crashes.android",
+        cues=(r"\*\*\* \*\*\* \*\*\* \*\*\* ", r"pid: \d+, tid: \d+, name: ", r"#\d\d+ +pc [0-9a-f]{8}"),
+    ),
+    Format(
+        "macos",
+        "crashes.macos",
+        cues=(r"Exception Type: +EXC_", r"Thread \d+(?: Crashed:|:: | name: )", r"Last Exception Backtrace:"),
+    ),
+    Format(
+        "backtrace_symbols",
+        "crashes.backtrace_symbols",
+        cues=(
+            r"\*\*\* (?:BEGIN MANGLED STACK|Received signal \d)|======= Backtrace: =",
+            r"(?:\) ?|[a-z0-9] ?)\[0x[0-9a-f]{6,16}\]",
+            r"\s0x0?0?[0-9a-f]{9,16} [^\n]+ \+ \d",
         ),
     ),
 )

@@ -1,0 +1,23 @@
+"""What each part of a checker's report is, from the line that introduces it."""
+
+import re
+
+from viewer.model import Role
+from viewer.parsing.cursor import StackDraft
+
+_ROLES = (
+    (r"freed|free'd|deallocat", Role.FREE),
+    (r"alloc|leak|lost in|reachable in|is located in|Uninitiali[sz]ed value", Role.ALLOCATION),
+    (r"created|launch|first observed|root thread", Role.CREATION),
+    (r"^Previous|conflicts with|acquired|acquisition|established|As if sync|^Other segment|^and ", Role.CONFLICT),
+)
+
+
+def assign_roles(stacks: list[StackDraft]) -> None:
+    """At most one stack fails. Addresses leave the labels, since they differ from run to run."""
+    for position, stack in enumerate(stacks):
+        role = next((role for pattern, role in _ROLES if re.search(pattern, stack.label)), None)
+        if position == 0 and role is not Role.FREE and role is not Role.ALLOCATION:
+            role = Role.FAILURE
+        stack.role = role or Role.CONFLICT
+        stack.label = re.sub(r" (?:at )?0x[0-9a-fA-F]+| here(?=:)|(?: at| allocated from)?:$", "", stack.label)

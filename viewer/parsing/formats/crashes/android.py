@@ -1,0 +1,50 @@
+"""Android's tombstones, as files or in logcat."""
+
+import re
+from collections.abc import Iterator
+
+from viewer.model import Frame, Trace
+from viewer.parsing.cursor import Cursor
+from viewer.parsing.syntax.dump import Dump, Layout, Numbered
+from viewer.parsing.syntax.native import known
+
+HEADING = re.compile(r"(?:\*\*\* ){8}|pid: \d+, tid: \d+, name: ")
+BODY = re.compile(r"(?:native: )?#\d\d+ +pc [0-9a-f]{8}")
+
+# #01 pc 00000000001b7abc  /lib/libz.so (offset 0x2000) (deflate+232) (BuildId: 9988)
+_FRAME = re.compile(
+    r"(?:native: )?#(\d{1,9}) +pc (?:0x)?([0-9a-f]+) +(.+?)(?: \(deleted\))?(?: \(offset \w+\))?(?: \((.*)\))?"
+)
+
+
+def _frame(text: str) -> Numbered | None:
+    text, _, build_id = text.partition(" (BuildId: ")
+    found = _FRAME.fullmatch(text) if " (" not in text or text.endswith(")") else None
+    if not found:
+        return None
+    function = known(re.sub(r"\+\d+$", "", found[4] or ""))
+    # The pc counts from the start of the module.
+    pc, module = f"0x{found[2]}", known(found[3])
+    return int(found[1]), Frame(function, None, None, None, pc, module, hex(int(pc, 16)), build_id[:-1] or None)
+
+
+_LAYOUT = Layout(
+    _frame,
+    headings=(re.compile(r"(?:\*\*\* ){8}"), re.compile(r"pid: (?P<pid>\d+), tid: (?P<thread>\d+), name: ")),
+    fact=re.compile(
+        r"signal \d+ \((?P<signal>SIG\w+)\)(?:.* fault addr (?P<fault_address>0x\w+))?|(Abort message: |Cause: )"
+    ),
+    section=re.compile(r"backtrace:()$|((?:de)?allocated by thread \d+):"),
+    filler=re.compile(r"(?:[xr]\d+|lr|sp|ip|[re][a-ds][xip]) +[0-9a-f]{8}|[A-Z][\w ]+: "),
+    patience=20,
+)
+
+
+def read(cursor: Cursor) -> Iterator[Trace]:
+    dump = Dump(cursor, _LAYOUT)
+    if dump.stacks and "thread" in dump.details:
+        dump.stacks[0].label = f"thread {dump.details['thread']}"
+    if dump.stacks or "signal" in dump.details:
+        trace = dump.crash()
+        abort = next((fact for fact in dump.facts if fact.startswith("Abort message: ")), "")
+        yield trace._replace(title=abort.removeprefix("Abort message: ").strip("'")[:200] or trace.title)

@@ -1,0 +1,33 @@
+"""systemd-coredump, in the journal or from `coredumpctl info`."""
+
+import re
+from collections.abc import Iterator
+
+from viewer.model import Role, Trace
+from viewer.parsing.cursor import Cursor
+from viewer.parsing.syntax.dump import Dump, Layout
+from viewer.parsing.syntax.numbered import numbered_frame
+
+HEADING = re.compile(r"(?:Message: )?Process \d+ \(.{1,64}\) of user \d+ dumped core|Stack trace of thread \d+:")
+BODY = re.compile(r"#\d+ +0x[0-9a-f]{8,16} (?=.*\S \+ 0x[0-9a-f]+\)$)")
+
+_LAYOUT = Layout(
+    numbered_frame,
+    headings=(re.compile(r"Process (?P<pid>\d+) \((?P<program>.{1,64})\) of user \d+ dumped core"),),
+    section=re.compile(r"Stack trace of (thread \d+):"),
+    filler=re.compile(r"(?:Found m|M)odule |Metadata for module|ELF object binary"),
+)
+
+
+def read(cursor: Cursor) -> Iterator[Trace]:
+    dump = Dump(cursor, _LAYOUT)
+    if not dump.headings and not dump.stacks:
+        return
+    for position, text in enumerate(cursor.behind(20)):
+        if found := re.search(r"\bSignal: \d+ \(([A-Z]+)\)", text):
+            dump.details["signal"] = f"SIG{found[1]}"
+            cursor.take_behind(position)
+    # The thread that received the signal is listed first.
+    for stack in dump.stacks[1:]:
+        stack.role = Role.THREAD
+    yield dump.crash(f"{dump.details.get('program', 'Process')} dumped core")

@@ -1,0 +1,169 @@
+"""gdb and cuda-gdb: a bare backtrace, or a transcript from one stop of the program to the next."""
+
+import re
+from collections.abc import Iterator
+
+from viewer.model import Frame, Kind, Role, Trace
+from viewer.parsing.cursor import Cursor, StackDraft, built
+from viewer.parsing.syntax.gdb import START, continues, is_complete, parse_frame
+
+_STOP = (
+    r"""(?:Program|Thread (?P<thread>[\d.]+)(?: "[^"]*")?) (?:received|terminated with) signal (?P<signal>\w+), """
+    r"|CUDA Exception: "
+)
+_THREAD = r"Thread (?P<id>[\d.]+) \((?P<target>(?:Thread|LWP|process) \w.*)\):"
+HEADING = re.compile(f"{_STOP}|{_THREAD}")
+BODY = re.compile(r"#\d+ +(?:0x[0-9a-f]+ in |(?=[A-Za-z_(]))")
+
+_PAGER = re.compile(r"-+Type <(?:return|RET)> .*?(?:quit|paging)--+(?:[cq]$)?")
+_VARIABLE = re.compile(r"([A-Za-z_][\w#$]*) = (.*)")
+_CURRENT_THREAD = re.compile(r"\[(?:Current thread is|Switching to thread) ([\d.]+) ")
+_FILLER = ("No locals.", "No symbol table info", "Backtrace stopped", "[New ", "[Thread ", "[Switching ")
+_NEXT_STOP = re.compile(r"(?:Thread .{1,80} hit )?(?:Temporary b|B)reakpoint \d+, |Starting program: |Continuing\.$")
+# Someone stopped the program to look at it.
+_INTERRUPTIONS = ("SIGINT", "SIGSTOP", "SIGTSTP", "SIGTRAP")
+# Other commands and their output come between a stop and its backtrace.
+_PATIENCE = 60
+
+
+class _Stop:
+    """What the transcript says about one stop."""
+
+    def __init__(self, cursor: Cursor) -> None:
+        self.cursor = cursor
+        self.said: list[str] = []
+        self.signal = ""
+        self.stopped_thread = ""
+        self.stacks: list[StackDraft] = []
+        self.truncated = False
+        self._threads: dict[StackDraft, str] = {}
+        self._asked_for: set[StackDraft] = set()
+        self._stack: StackDraft | None = None
+        self._current_thread = ""
+        self._command = ""
+        self._number = -1
+        self._variables: list[tuple[str, str]] = []
+
+    def read(self) -> None:
+        for line in self.cursor:
+            text = _without_pager(line).lstrip()
+            if not (self._read_frame(text) if text.startswith("#") else self._read_other(text)):
+                break
+        self._store_variables()
+
+    def _read_frame(self, text: str) -> bool:
+        start = START.match(text)
+        if not start:
+            return True
+        number = int(start[1])
+        if number <= self._number and self._stack and not self._command:
+            return False
+        frame, log_line = self._whole_frame(text)
+        if not frame:
+            return bool(self.stacks or self.said)
+        else:
+            self._store_variables()
+            if self._stack is None or number <= self._number:
+                self._begin(self._current_thread, "")
+            assert self._stack is not None
+            self.truncated |= number != self._number + 1 and (self._stack in self._asked_for or not self._command)
+            self._stack.add(frame, log_line)
+            self._number = number
+        return True
+
+    def _whole_frame(self, text: str) -> tuple[Frame | None, int]:
+        cursor = self.cursor
+        pieces = [text]
+        ahead, wrapped = 1, []
+        while not is_complete(pieces[-1]) and ahead - max(wrapped[-1:], default=0) < 6:
+            line = cursor.peek(ahead)
+            if line is None or (line := _without_pager(line)).lstrip().startswith(("#", "(gdb)", "Thread ")):
+                break
+            if continues(pieces[-1], line):
+                pieces.append(line.strip())
+                wrapped.append(ahead)
+            ahead += 1
+        frame = parse_frame(" ".join(pieces).replace("( ", "(", len(pieces) > 1))
+        if not frame:
+            return None, 0
+        log_line = cursor.take()
+        for step in range(1, max(wrapped, default=0) + 1):
+            next(cursor)
+            if step in wrapped:
+                cursor.take()
+        return frame, log_line
+
+    def _read_other(self, text: str) -> bool:
+        if heading := HEADING.match(text):
+            if heading["id"]:
+                name = re.search(r'"(.*)"', heading["target"])
+                self._begin(heading["id"], name[1] if name else "")
+            elif self.stacks or self.signal:
+                return False
+            else:
+                self.said.append(text)
+                self.signal, self.stopped_thread = heading["signal"] or "", heading["thread"] or ""
+        elif text.startswith(("(gdb)", "(cuda-gdb)")):
+            self._store_variables()
+            self._command, self._stack, self._number = text.partition(")")[2].strip() or "?", None, -1
+        elif self._stack and self._stack.frames and (variable := _VARIABLE.match(text)):
+            self._variables.append((variable[1], variable[2]))
+        elif current := _CURRENT_THREAD.match(text):
+            self._current_thread = current[1]
+            self.stopped_thread = self.stopped_thread or (current[1] if "Current" in text else "")
+            self._command = self._command or "thread"
+        elif text.startswith("(More stack frames follow"):
+            self.truncated = True
+        elif not text.startswith(_FILLER):
+            return not _NEXT_STOP.match(text)
+        self.cursor.take()
+        return True
+
+    def _begin(self, thread: str, name: str) -> None:
+        self._store_variables()
+        label = f"thread {thread} ({name})" if name else f"thread {thread}" if thread else ""
+        self._stack, self._number = StackDraft(label, Role.THREAD), -1
+        self.stacks.append(self._stack)
+        self._threads[self._stack] = thread
+        is_echo = re.match(r"(?:up|down|f|frame|t|thread|\?)(?: \d+)?$", self._command) or (self.said and not self._command)
+        if name or not is_echo:
+            self._asked_for.add(self._stack)
+
+    def _store_variables(self) -> None:
+        if self._variables and self._stack:
+            self._stack.amend(variables=tuple(self._variables))
+        self._variables.clear()
+
+    def backtraces(self) -> list[StackDraft]:
+        """Without the lone frames that `up`, `thread` or loading a core echo, unless there is nothing else."""
+        stacks = [stack for stack in self.stacks if stack.frames]
+        return [stack for stack in stacks if len(stack.frames) > 1 or stack in self._asked_for] or stacks[:1]
+
+    def failing(self, stacks: list[StackDraft]) -> StackDraft | None:
+        wanted = ("", self.stopped_thread or "1")
+        return next((stack for stack in stacks if self._threads[stack] in wanted), None)
+
+
+def _without_pager(line: str) -> str:
+    return _PAGER.sub("", line) if "-Type <" in line else line
+
+
+def read(cursor: Cursor) -> Iterator[Trace]:
+    cursor.patience = _PATIENCE
+    stop = _Stop(cursor)
+    stop.read()
+    stacks = stop.backtraces()
+    failed = bool(stop.said) and stop.signal not in _INTERRUPTIONS
+    if not stacks and not failed:
+        return
+    if failed and (failing := stop.failing(stacks)):
+        failing.role = Role.FAILURE
+    title = stop.signal if stop.signal.startswith("SIG") else stop.said[0] if stop.said else ""
+    yield cursor.trace(
+        Kind.CRASH if failed else Kind.DUMP,
+        title if failed else "Backtrace" if len(stacks) == 1 else "Backtraces of threads",
+        "\n".join(stop.said),
+        built(*stacks),
+        details=(("signal", stop.signal),) if stop.signal else (),
+        truncated=stop.truncated,
+    )

@@ -1,0 +1,44 @@
+"""What Visual Studio's Call Stack window puts on the clipboard."""
+
+import re
+from collections.abc import Iterator
+
+from viewer.model import Frame, Trace
+from viewer.parsing.cursor import Cursor
+from viewer.parsing.syntax.dump import Dump, Layout, Numbered
+
+_START = r"(?:\[Inline Frame\] )?(?<![\w.+-])([\w.+-]++)(?<=\.(?i:dll|exe|pyd))!"
+HEADING = re.compile(r"(?:Exception thrown|Unhandled exception) at 0x\w+ .*? in \S+: (?:0x\w+: )?(.+)")
+BODY = re.compile(rf"(?:>\s+)?{_START}")
+
+_FRAME = re.compile(rf"(?:>\s*)?{_START}(.+)|(?:>\s*)?([0-9a-f]{{8,16}}\(\)(?:\s.*)?)")
+_LANGUAGE = re.compile(r"\s(?:C\+\+|C#?|Unknown)$")
+_LOCATION_LINE = re.compile(r"at (.+)\((\d{1,9})\)$")
+
+
+def _frame(text: str) -> Numbered | None:
+    found = _FRAME.match(text)
+    if not found:
+        return None
+    call = _LANGUAGE.sub("", (found[2] or found[3]).split("\t")[0]).rstrip()
+    call = re.sub(r" \+ 0x[0-9a-f]+ bytes$", "", call).rstrip()
+    line = re.search(r" Line (\d{1,9})$", call)
+    call = call[: line.start()].rstrip() if line else call
+    if re.fullmatch(r"[0-9a-fA-F]{8,16}\(\)", call):
+        return None, Frame(address=f"0x{call[:-2]}", module=found[1])
+    return None, Frame(call, line=int(line[1]) if line else None, module=found[1])
+
+
+def _with_file(frame: Frame, text: str) -> Frame | None:
+    found = _LOCATION_LINE.match(text)
+    return frame._replace(file=found[1], line=int(found[2])) if found else None
+
+
+_LAYOUT = Layout(_frame, headings=(HEADING,), sequel=_with_file, filler=re.compile(r"\[(?:External Code|Frames below)"))
+
+
+def read(cursor: Cursor) -> Iterator[Trace]:
+    dump = Dump(cursor, _LAYOUT)
+    heading = HEADING.match(dump.headings[0]) if dump.headings else None
+    if len(dump.frames) > (not heading):
+        yield dump.crash(heading[1].rstrip(".") if heading else "")

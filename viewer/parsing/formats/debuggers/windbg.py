@@ -1,0 +1,57 @@
+"""WinDbg's and cdb's `k` commands, and the STACK_TEXT of `!analyze`."""
+
+import re
+from collections.abc import Iterator
+
+from viewer.model import Frame, Trace
+from viewer.parsing.cursor import Cursor
+from viewer.parsing.syntax.dump import Dump, Layout, Numbered
+
+_WORD = r"(?:[0-9a-f-]{8}`?[0-9a-f-]{8}|[0-9a-f-]{8})"
+_COLUMNS = rf"(?:([0-9a-f]{{2,4}}) +)?(?:{_WORD}|\(Inline(?: Function)?\)) +{_WORD}(?: +(?:{_WORD}|:)(?= ))*+ +(?=\S)"
+HEADING = re.compile(r"(?:# +)?(?:Child-SP|ChildEBP) +RetAddr")
+BODY = re.compile(rf"(?<![\w`:.-]){_COLUMNS}")
+
+_START = re.compile(_COLUMNS)
+_LOCATION = re.compile(r" \[([^\[\]]+) @ (\d{1,9})\]")
+
+
+def _frame(text: str) -> Numbered | None:
+    start = _START.match(text)
+    if not start:
+        return None
+    site, file, line = text[start.end() :], None, None
+    if location := _LOCATION.search(site):
+        site, file, line = site[: location.start()], location[1], int(location[2])
+    site = re.split(r" \((?:FPO|CONV|TrapFrame)", site)[0]
+    place, plus, offset = site.rpartition("+0x")
+    module, bang, function = (place if plus else site).partition("!")
+    if bang:
+        # kp adds the parameters with their values.
+        frame = Frame(function.partition("(")[0] if " = " in function else function, file, line, module=module)
+    elif plus:
+        frame = Frame(module=module, offset=f"0x{offset}")
+    elif site.startswith("0x"):
+        frame = Frame(address=site.replace("`", ""))
+    else:
+        return None
+    return int(start[1], 16) if start[1] else None, frame
+
+
+_LAYOUT = Layout(
+    _frame, section=re.compile(r"[.#]? *(\d+) +Id: [0-9a-f]+\.[0-9a-f]+ |\d+:\d+(?::\w+)?> ()|STACK_TEXT:()"), filler=HEADING
+)
+
+
+def read(cursor: Cursor) -> Iterator[Trace]:
+    cursor.start_earlier(lambda text: " Id: " in text)
+    dump = Dump(cursor, _LAYOUT)
+    for stack in dump.stacks:
+        stack.label = stack.label and f"thread {stack.label}"
+    for position, text in enumerate(cursor.behind(12)):
+        if dump.stacks and (found := re.match(r"\([0-9a-f]+\.[0-9a-f]+\): (?!Break)(.+?) - code ", text)):
+            cursor.take_behind(position)
+            yield dump.crash(found[1], message=text)
+            return
+    if dump.stacks:
+        yield dump.crash()

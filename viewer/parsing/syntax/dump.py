@@ -1,0 +1,161 @@
+"""The plan that most native reports share: headings, then frames, perhaps in sections, with facts in between."""
+
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from viewer.model import Frame, Kind, Role, Trace
+from viewer.parsing.cursor import PATIENCE, Cursor, StackDraft, built
+from viewer.parsing.syntax.native import signal_in
+
+Numbered = tuple[int | None, Frame]  # a frame with the number that the tool gave it
+
+_MAX_OPEN_STACKS = 64
+# For other signals, the address field holds the sender's ids.
+_FAULTS = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL")
+
+
+class Layout(NamedTuple):
+    """Patterns are matched against the stripped line. Their named groups become details, with _ for a blank."""
+
+    frame: Callable[[str], Numbered | None]
+    headings: tuple[re.Pattern[str], ...] = ()  # in the order printed; one out of turn starts the next report
+    fact: re.Pattern[str] | None = None  # goes into the message
+    section: re.Pattern[str] | None = None  # starts a stack, and its first group labels it
+    sequel: Callable[[Frame, str], Frame | None] | None = None  # the last frame, completed by a line of its own
+    filler: re.Pattern[str] | None = None  # belongs to the report, but says nothing
+    end: re.Pattern[str] | None = None
+    outermost_first: bool = False
+    patience: int = PATIENCE
+
+
+class Dump:
+    """One report, read from the cursor."""
+
+    def __init__(self, cursor: Cursor, layout: Layout) -> None:
+        self.headings: list[str] = []
+        self.facts: list[str] = []
+        self.details: dict[str, str] = {}
+        self.stacks: list[StackDraft] = []  # each has frames
+        self.ended = False
+        self.gaps = False  # the numbers show that frames are missing
+        self.uncertain = False
+        self._cursor = cursor
+        self._layout = layout
+        self._stage = -1
+        self._label: str | None = None
+        self._stack: StackDraft | None = None
+        self._expected: dict[StackDraft, int] = {}
+        self._read()
+
+    @property
+    def frames(self) -> list[Frame]:
+        return self.stacks[0].frames if self.stacks else []
+
+    def trace(self, kind: Kind, title: str, *, truncated: bool = False, **more: Any) -> Trace:
+        if kind is Kind.DUMP:
+            for stack in self.stacks:
+                stack.role = Role.THREAD
+        return self._cursor.trace(
+            kind,
+            title,
+            more.pop("message", "\n".join(self.facts)),
+            built(*self.stacks, outermost_first=self._layout.outermost_first),
+            origin=f"pid {self.details['pid']}" if "pid" in self.details else "",
+            details=tuple(self.details.items()),
+            truncated=truncated or self.gaps or not self.stacks,
+            uncertain=self.uncertain,
+            **more,
+        )
+
+    def crash(self, title: str = "", **more: Any) -> Trace:
+        """Titled by the signal if there is one, else by `title`. With neither, nothing says that it failed."""
+        if signal := signal_in(self.details.pop("signal", "")):
+            self.details["signal"] = title = signal
+        if signal not in _FAULTS:
+            self.details.pop("fault address", None)
+        elif address := self.details.get("fault address"):
+            self.details["fault address"] = address = "0x0" if address == "(nil)" else address
+            title += f" (@{address})"
+        return self.trace(Kind.CRASH if title else Kind.DUMP, title or "Backtrace", **more)
+
+    def _read(self) -> None:
+        cursor, parse = self._cursor, self._layout.frame
+        cursor.patience = self._layout.patience
+        for line in cursor:
+            if not (text := line.lstrip()):
+                continue
+            if not (self._add(*numbered) if (numbered := parse(text)) else self._read_other(text)):
+                break
+
+    def _add(self, number: int | None, frame: Frame) -> bool:
+        stack = self._stack
+        if number is not None:
+            if stack is None or self._expected.get(stack) != number:
+                stack = self._stack_for(number)
+                if stack is None:
+                    return False
+            self._expected[stack] = number + (-1 if self._layout.outermost_first else 1)
+        elif stack is None:
+            stack = self._begin()
+        self._stack = stack
+        stack.add(frame, self._cursor.take())
+        return True
+
+    def _stack_for(self, number: int) -> StackDraft | None:
+        """For a frame out of sequence. None if it starts another report."""
+        stack, backwards = self._stack, self._layout.outermost_first
+        if stack is None:
+            self.gaps |= number > 1 and not backwards
+            return self._begin()
+        # Processes that print at once, with no prefixes, each keep their own count.
+        recent = self.stacks[-_MAX_OPEN_STACKS:]
+        if other := next((other for other in recent if self._expected.get(other) == number), None):
+            self.uncertain = True
+            return other
+        expected = self._expected.get(stack, number)
+        if number < expected if backwards else number > expected:
+            self.gaps = True
+            return stack
+        return self._begin() if self.uncertain or self._layout.section else None
+
+    def _begin(self) -> StackDraft:
+        self.stacks.append(stack := StackDraft(self._label or ""))
+        self._label = None
+        return stack
+
+    def _read_other(self, text: str) -> bool:
+        """False at the end of the report."""
+        layout = self._layout
+        for stage, pattern in enumerate(layout.headings):
+            if found := pattern.search(text):
+                return self._add_heading(stage, found)
+        if layout.end and layout.end.match(text):
+            self.ended = True
+        elif layout.section and (found := layout.section.match(text)):
+            self._stack, self._label = None, found[found.lastindex or 0]
+        elif layout.sequel and self._stack and (frame := layout.sequel(self._stack.frames[-1], text)):
+            self._stack.frames[-1] = frame
+        elif layout.fact and (found := layout.fact.match(text)):
+            self._note(found)
+        elif not (layout.filler and layout.filler.match(text)):
+            return True
+        self._cursor.take()
+        return not self.ended
+
+    def _add_heading(self, stage: int, found: re.Match[str]) -> bool:
+        if self.stacks or stage <= self._stage:
+            return False
+        self._stage = stage
+        self.headings.append(found.string[found.start() :])
+        self._note(found)
+        self._cursor.take()
+        return True
+
+    def _note(self, found: re.Match[str]) -> None:
+        """A line with something to say is kept for the message."""
+        if found.lastindex:
+            self.facts.append(found.string[found.start() :])
+        for name, value in found.groupdict().items():
+            if value:
+                self.details.setdefault(name.rstrip("0123456789").replace("_", " "), value)

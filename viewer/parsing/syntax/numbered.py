@@ -1,0 +1,43 @@
+"""The `#3 0x… name location` frames of the sanitizers, LLVM, eu-stack and systemd-coredump."""
+
+import re
+from functools import lru_cache
+
+from viewer.model import Frame
+from viewer.parsing.syntax.dump import Numbered
+from viewer.parsing.syntax.native import FRAME_CACHE_SIZE, known, split_location
+
+_START = re.compile(r"#(\d{1,9}) +(?:(0x[0-9a-fA-F]+)(?: +- 1)?(?: +in(?= |$))?(?: +|$))?")
+_BUILD_ID = re.compile(r" \(BuildId: (\w+)\)")
+_MODULE = re.compile(r"\((?:(.+?)(?::(?:x86_64h?|arm64e?|i386))? ?\+ ?(0x[0-9a-fA-F]+)|<unknown module>)\)")
+_LOCATION = re.compile(r"<null>(?::0)?|[^()]*[^():]:[\d?]+(?::\d+)?|[\w.+-]*[/\\][^()]*\w|[\w+-]+\.(?:c|cc|cpp|h|S)")
+_ROOTED_PATH = re.compile(r" (?=/\w|[A-Za-z]:\\)")
+
+
+@lru_cache(FRAME_CACHE_SIZE)
+def numbered_frame(text: str) -> Numbered | None:
+    start = _START.match(text)
+    if not start:
+        return None
+    rest = " " + text[start.end() :]
+    build_id = module = offset = None
+    if found := _BUILD_ID.search(rest):
+        rest, build_id = rest[: found.start()], found[1]
+    if rest.endswith(")") and (found := _MODULE.fullmatch(rest, rest.rfind(" (") + 1)):
+        rest, module, offset = rest[: found.start()], known(found[1]), found[2]
+    elif not start[2]:
+        return None
+    elif " - " in rest and re.fullmatch(r"[^ ()<>]+|/.*", rest.rpartition(" - ")[2]):
+        rest, _, module = rest.rpartition(" - ")
+    name, location = _split_name(rest.rstrip())
+    function = known(re.sub(r"\+0x[0-9a-f]+$", "", name) if "+0x" in name else name)
+    return int(start[1]), Frame(function, *split_location(location), start[2], module, offset, build_id)
+
+
+def _split_name(text: str) -> tuple[str, str]:
+    rooted = _ROOTED_PATH.search(text)
+    cut = rooted.start() if rooted else text.rfind(" ")
+    location = text[cut + 1 :]
+    if rooted or (cut > 0 and _LOCATION.fullmatch(location)):
+        return text[:cut].strip().removesuffix(" at"), location
+    return text.strip(), ""
