@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from viewer.parsing.format import Format
 
-
 ZEROS = str.maketrans("123456789", "0" * 9)
 
 

@@ -56,7 +56,9 @@ def _breaks(lines: Lines, lengths: list[int], width: int) -> set[int]:
     full = [index for index in full if not _is_first_piece(lines, index + 1, sure=True)]
     if not full:
         return set()
-    starts = {_start(text) for text, before in zip(texts, [0, *lengths], strict=False) if before not in (width, width - 1)}
+    starts = {
+        _start(text) for text, before in zip(texts, [0, *lengths], strict=False) if before not in (width, width - 1)
+    }
     # An editor may have dropped a blank at the end of a piece.
     if not any(padded[index].endswith(" ") for index in full):
         full += (index for index in range(len(texts) - 1) if lengths[index] == width - 1 and texts[index + 1])
@@ -84,7 +86,9 @@ def _breaks(lines: Lines, lengths: list[int], width: int) -> set[int]:
 def _is_first_piece(lines: Lines, index: int, *, sure: bool) -> bool:
     """Whether a format recognises the line from its start. The tail of a path can pass for a whole one."""
     anchors, text = lines.anchors[index], lines.texts[index].lstrip()
-    return bool(anchors) and anchors[0].length >= len(text) and (not sure or text[0] in "#@" or text.startswith("File "))
+    return (
+        bool(anchors) and anchors[0].length >= len(text) and (not sure or text[0] in "#@" or text.startswith("File "))
+    )
 
 
 def _start(text: str) -> str:

@@ -120,7 +120,9 @@ class Dump:
         return self._begin() if self.uncertain or self._layout.section else None
 
     def _begin(self) -> StackDraft:
-        self.stacks.append(stack := StackDraft(self._label or ""))
+        # Unless the format knows better, the thread that failed is listed first.
+        role = Role.THREAD if self.stacks and self._layout.section else Role.FAILURE
+        self.stacks.append(stack := StackDraft(self._label or "", role))
         self._label = None
         return stack
 

@@ -25,7 +25,7 @@ def _tail(text: str) -> re.Match[str] | None:
 
 
 def is_complete(text: str) -> bool:
-    return _tail(text) is not None or text.endswith(_SPECIAL)
+    return bool(_tail(text) or text.endswith(_SPECIAL) or _LOCATION_LINE.match(text))
 
 
 def continues(last_piece: str, line: str) -> bool:

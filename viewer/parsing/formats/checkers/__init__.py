@@ -20,7 +20,8 @@ FORMATS = (
         "checkers.compute_sanitizer",
         cues=(
             r"========= (?:Invalid |Program hit |Uninitialized |Misaligned |Leaked |Barrier error|Out-of-range "
-            r"|(?:Error|ERROR|Warning|WARN(?:ING)?): (?:Race|Potential|\()|Illegal |Host API mem|Unused memory|Stack ov)",
+            r"|(?:Error|ERROR|Warning|WARN(?:ING)?): (?:Race|Potential|\()"
+            r"|Illegal |Host API mem|Unused memory|Stack ov)",
             r"========= +(?:Host Frame:|Device Frame:|at )",
         ),
     ),

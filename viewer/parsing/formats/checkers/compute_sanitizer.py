@@ -11,7 +11,9 @@ HEADING = re.compile(r"========= (?!at |Host Frame|Device Frame)[A-Z]")
 BODY = re.compile(r"========= +(?:Host Frame:|Device Frame:|at )")
 
 _MARGIN = "========="
-_DEVICE = re.compile(r"(?:at |Device Frame: ?|(?:Error: Race reported between |and )\w+ access at |\w+ Thread \S+ at )(.+)")
+_DEVICE = re.compile(
+    r"(?:at |Device Frame: ?|(?:Error: Race reported between |and )\w+ access at |\w+ Thread \S+ at )(.+)"
+)
 _NEW_REPORT = re.compile(
     r"Invalid |Program hit |Uninitialized |Misaligned |Leaked |Barrier error|Out-of-range |Illegal "
     r"|(?:Error|ERROR|Warning|WARN(?:ING)?|LEAK|RACECHECK)\b"
@@ -65,7 +67,10 @@ def _device_frame(text: str) -> Frame:
     # cuda-memcheck names the function again, with the offset.
     if repeated := re.search(r" : 0x[0-9a-f]+\)$", text):
         text = text[: repeated.start()]
-        text = next((text[: at.start()] for at in re.finditer(r" \(", text) if text[: at.start()].endswith(text[at.end() :])), text)
+        text = next(
+            (text[: at.start()] for at in re.finditer(r" \(", text) if text[: at.start()].endswith(text[at.end() :])),
+            text,
+        )
     if found := _LOCATION_FIRST.fullmatch(text):
         return Frame(found[2], *split_location(found[1]))
     name, separator, place = text.rpartition(" in ")
@@ -81,6 +86,6 @@ def _host_frame(text: str) -> Frame:
         file, line, _ = split_location(found[1])
         return frame._replace(function=found[2], file=file, line=line)
     found = None if place else _MODULE_FIRST.fullmatch(name)
-    if found and (found[2] or re.search(r"[/\\]|\.so\b|\.dll$", found[1]) and "(" not in found[1]):
+    if found and (found[2] or (re.search(r"[/\\]|\.so\b|\.dll$", found[1]) and "(" not in found[1])):
         return frame._replace(function=found[2], module=found[1])
     return _placed(frame._replace(function=known(name)), place)

@@ -22,8 +22,9 @@ _LAYOUT = Layout(
     numbered_frame,
     headings=(_REPORT,),
     section=re.compile(
-        rf"({_ACCESS} .*|.*\b(?:[Tt]hread|allocated|created|[Mm]utex|leak of|via sleep|Uninitialized value|is located in)\b.*"
-        r"(?::|in frame|heap allocation|deallocation|in the stack frame.*))$"
+        rf"({_ACCESS} .*|.*\b(?:[Tt]hread|allocated|created|[Mm]utex|leak of|via sleep"
+        r"|is located in)\b.*"
+        r"(?::|in frame)|(?:Uninitialized value was|Memory was marked as|Member fields were) .*)$"
     ),
     fact=re.compile(
         r"(?:==\d+==)?(0x\w+ is located|Address 0x\w+ is|The signal is caused|Hint: (?!use )|Location is|Cycle in lock"
@@ -46,7 +47,9 @@ def read(cursor: Cursor) -> Iterator[Trace]:
     if location and not dump.stacks and location != "<unknown>":
         dump.stacks.append(stack := StackDraft())
         stack.add(Frame(None, *split_location(location)), cursor.first_log_line)
-    accesses = [stack.label.rstrip(":") for stack in dump.stacks if re.match(f"{_ACCESS}|.*(?:leak of|located)", stack.label)]
+    accesses = [
+        stack.label.rstrip(":") for stack in dump.stacks if re.match(f"{_ACCESS}|.*(?:leak of|is located)", stack.label)
+    ]
     message = [re.sub(r"^.*?(?:ERROR|WARNING): ", "", heading), *accesses[:20], *dump.facts[bool(heading) :]]
     assign_roles(dump.stacks)
     if location:

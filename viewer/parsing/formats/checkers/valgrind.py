@@ -18,6 +18,8 @@ BODY = re.compile(r"(?:at|by) 0x[0-9A-F]+: ")
 _FRAME = re.compile(r"(?:==\d+== +)?(at|by) (0x[0-9A-F]+): (.*)")
 _PLACE = re.compile(r"\((?:(?:with)?in (.+)|(.+:\d+))\)")
 _MAX_HEADING_LINES = 4
+# Helgrind sets these parts of a report off with a blank line.
+_SEQUELS = ("This conflicts with", "Required order was", "followed by a later")
 
 
 @lru_cache(FRAME_CACHE_SIZE)
@@ -45,9 +47,11 @@ def read(cursor: Cursor) -> Iterator[Trace]:
             if is_first or not stacks:
                 stacks.append(StackDraft(label))
             stacks[-1].add(frame, cursor.take())
-        elif not text or _starts_report(text):
+        elif not text and (cursor.peek() or "").lstrip().startswith(_SEQUELS):
+            continue
+        elif not text or text.startswith("If you believe") or _starts_report(text):
             break
-        elif not text.startswith(("Locks held", "If you believe")):
+        elif not text.startswith("Locks held"):
             said.append(label := text)
             cursor.take()
     if not stacks:

@@ -10,7 +10,8 @@ from viewer.parsing.syntax.native import PATH, counted_symbol_frame, signal_behi
 
 HEADING = re.compile(r"\*\*\* (?:BEGIN MANGLED STACK|Received signal \d)|======= Backtrace: =")
 BODY = re.compile(
-    rf"(?:#\d+ +)?{PATH}(?:\(.*\) ?| ?)\[0x[0-9a-f]+\]$|(?<![\w.:-])\d{{1,3}} +(?=\S*[A-Za-z?])\S++\s+0x[0-9a-f]{{9,16}} "
+    rf"(?:#\d+ +)?{PATH}(?:\(.*\) ?| ?)\[0x[0-9a-f]+\]$"
+    r"|(?<![\w.:-])\d{1,3} +(?=\S*[A-Za-z?])\S++\s+0x[0-9a-f]{9,16} "
 )
 
 _LAYOUT = Layout(
@@ -29,6 +30,8 @@ def read(cursor: Cursor) -> Iterator[Trace]:
     dump = Dump(cursor, _LAYOUT)
     if dump.headings and (dump.stacks or dump.facts):
         yield dump.crash("Backtrace", truncated=not dump.ended)
-    elif len(dump.frames) > 1 and any(frame.function or frame.offset or "/" in (frame.module or "") for frame in dump.frames):
+    elif len(dump.frames) > 1 and any(
+        frame.function or frame.offset or "/" in (frame.module or "") for frame in dump.frames
+    ):
         dump.details["signal"] = said = signal_behind(cursor)
         yield dump.crash(message=said)

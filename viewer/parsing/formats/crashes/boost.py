@@ -33,6 +33,7 @@ def _frame(text: str) -> Numbered | None:
 def read(cursor: Cursor) -> Iterator[Trace]:
     cursor.start_earlier(_frame)
     dump = Dump(cursor, Layout(_frame))
-    if len(dump.frames) > 1:
+    is_code = (frame.address or frame.line or re.search(r"::|_|^main$", frame.function or "") for frame in dump.frames)
+    if len(dump.frames) > 1 and any(is_code):
         dump.details["signal"] = said = signal_behind(cursor)
         yield dump.crash(message=said)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from viewer.model import Role, Trace
+from viewer.model import Trace
 from viewer.parsing.cursor import Cursor
 from viewer.parsing.syntax.dump import Dump, Layout
 from viewer.parsing.syntax.numbered import numbered_frame
@@ -27,7 +27,4 @@ def read(cursor: Cursor) -> Iterator[Trace]:
         if found := re.search(r"\bSignal: \d+ \(([A-Z]+)\)", text):
             dump.details["signal"] = f"SIG{found[1]}"
             cursor.take_behind(position)
-    # The thread that received the signal is listed first.
-    for stack in dump.stacks[1:]:
-        stack.role = Role.THREAD
     yield dump.crash(f"{dump.details.get('program', 'Process')} dumped core")

@@ -25,5 +25,7 @@ FORMATS = (
         "debuggers.windbg",
         cues=(r"[0-9a-f]{8}`[0-9a-f]{8} [0-9a-f]{8}`", r"\w![^\n ]+\+0x[0-9a-f]", r"(?:Child-SP|ChildEBP) +RetAddr"),
     ),
-    Format("visual-studio", "debuggers.visual_studio", cues=(r"\.(?:dll|exe|pyd|DLL|EXE)!", r"xception (?:thrown )?at 0x")),
+    Format(
+        "visual-studio", "debuggers.visual_studio", cues=(r"\.(?:dll|exe|pyd|DLL|EXE)!", r"xception (?:thrown )?at 0x")
+    ),
 )

@@ -61,20 +61,20 @@ class _Stop:
         frame, log_line = self._whole_frame(text)
         if not frame:
             return bool(self.stacks or self.said)
-        else:
-            self._store_variables()
-            if self._stack is None or number <= self._number:
-                self._begin(self._current_thread, "")
-            assert self._stack is not None
-            self.truncated |= number != self._number + 1 and (self._stack in self._asked_for or not self._command)
-            self._stack.add(frame, log_line)
-            self._number = number
+        self._store_variables()
+        if self._stack is None or number <= self._number:
+            self._begin(self._current_thread, "")
+        assert self._stack is not None
+        self.truncated |= number != self._number + 1 and (self._stack in self._asked_for or not self._command)
+        self._stack.add(frame, log_line)
+        self._number = number
         return True
 
     def _whole_frame(self, text: str) -> tuple[Frame | None, int]:
         cursor = self.cursor
         pieces = [text]
-        ahead, wrapped = 1, []
+        ahead = 1
+        wrapped: list[int] = []
         while not is_complete(pieces[-1]) and ahead - max(wrapped[-1:], default=0) < 6:
             line = cursor.peek(ahead)
             if line is None or (line := _without_pager(line)).lstrip().startswith(("#", "(gdb)", "Thread ")):
@@ -125,7 +125,9 @@ class _Stop:
         self._stack, self._number = StackDraft(label, Role.THREAD), -1
         self.stacks.append(self._stack)
         self._threads[self._stack] = thread
-        is_echo = re.match(r"(?:up|down|f|frame|t|thread|\?)(?: \d+)?$", self._command) or (self.said and not self._command)
+        is_echo = re.match(r"(?:up|down|f|frame|t|thread|\?)(?: \d+)?$", self._command) or (
+            self.said and not self._command
+        )
         if name or not is_echo:
             self._asked_for.add(self._stack)
 

@@ -38,7 +38,7 @@ def _frame(text: str) -> Numbered | None:
 _LAYOUT = Layout(
     _frame,
     section=re.compile(r"((?:\* )?thread #\d+\b.*)"),
-    end=re.compile(r"Process \d+ (?:resuming|launched|exited)"),
+    end=re.compile(r"Process \d+ (?:resuming|exited)"),
     patience=30,
 )
 

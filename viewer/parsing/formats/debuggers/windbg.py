@@ -23,7 +23,7 @@ def _frame(text: str) -> Numbered | None:
     site, file, line = text[start.end() :], None, None
     if location := _LOCATION.search(site):
         site, file, line = site[: location.start()], location[1], int(location[2])
-    site = re.split(r" \((?:FPO|CONV|TrapFrame)", site)[0]
+    site = re.split(r" \((?:FPO|CONV|TrapFrame|Inline)", site)[0]
     place, plus, offset = site.rpartition("+0x")
     module, bang, function = (place if plus else site).partition("!")
     if bang:
@@ -39,7 +39,9 @@ def _frame(text: str) -> Numbered | None:
 
 
 _LAYOUT = Layout(
-    _frame, section=re.compile(r"[.#]? *(\d+) +Id: [0-9a-f]+\.[0-9a-f]+ |\d+:\d+(?::\w+)?> ()|STACK_TEXT:()"), filler=HEADING
+    _frame,
+    section=re.compile(r"[.#]? *(\d+) +Id: [0-9a-f]+\.[0-9a-f]+ |\d+:\d+(?::\w+)?> ()|STACK_TEXT:()"),
+    filler=HEADING,
 )
 
 
