@@ -2,14 +2,15 @@
 
 import re
 
-from viewer.symbols.layout import MARK
+from viewer.symbols.layout import MARK, ROUND, SQUARE
 from viewer.symbols.tree import MAX_NAME_LENGTH, build_tree
 
 Bindings = tuple[tuple[str, str], ...]
 
 # GCC also binds member types: `std::vector<_Tp>::value_type = int`.
 _PARAMETER = re.compile(r"(?:.*[ *&.])?([A-Za-z_]\w*(?::\d+)?)(?:\.\.\.)?", re.DOTALL)
-_USE = re.compile(r"(\bconst )?(?<![\w.])(?<!::)([A-Za-z_]\w*(?::\d+)?)( ?&&?)?")
+_USE = re.compile(r"(\bconst )?(?<![\w.])(?<!::)([A-Za-z_]\w*(?::\d+)?)( ?(?:&&?|\*))?")
+_ARRAY_OR_FUNCTION = re.compile(f"(?<![{ROUND}{SQUARE}])[{ROUND}{SQUARE}]+$")
 _PACK_BRACKETS = ("{}", "<>", "()")
 _EXPANSION = re.compile(r" ?\.\.\.\s*$")
 
@@ -75,12 +76,27 @@ def _members(pack: str) -> list[str]:
     return [member.text for member in build_tree(pack).children]
 
 
+def _declare_inside(value: str, signs: str) -> str:
+    """A pointer or reference to an array or function is written in its middle: `int (&)[3]`."""
+    node = build_tree(value)
+    ending = _ARRAY_OR_FUNCTION.search(node.shape) if node.groups and "lambda" not in node.shape else None
+    if ending is None:
+        return ""
+    first = node.groups[-len(ending[0])]
+    if len(ending[0]) == 1 or first.opener == "[":
+        return f"{value[: first.start]}({signs}){value[first.start :]}"
+    inside = value[: first.end - 1]
+    return (inside if inside.endswith("&") else inside + signs) + value[first.end - 1 :]
+
+
 def _replace(text: str, values: dict[str, str]) -> str:
     def bound(use: re.Match[str]) -> str:
         const, name, reference = use.groups("")
         value = values.get(name)
         if value is None:
             return use[0]
+        if reference and value.endswith((")", "]")) and (declared := _declare_inside(value, reference.strip())):
+            return declared
         if value.endswith("&"):  # references collapse, and cannot be const
             return value.rstrip("&") + "&" if reference.strip() == "&" else value
         if const and value.endswith("*"):

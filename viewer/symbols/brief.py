@@ -66,7 +66,7 @@ def write_brief(node: Node, extent: Extent, depth: int = 0) -> Brief:
     text = qualified = ""
     for before, qualified_before, index, template, own_name, encloses in spelling.steps:
         group = node.groups[index]
-        opener, closer = group.opener, group.closer or ELLIPSIS
+        opener, closer = group.opener, group.closer or ("" if group.items[-1].is_cut_off else ELLIPSIS)
         if encloses and depth < MAX_DEPTH:
             items, opener, closer = [write_brief(group.items[0], Extent.NAME, depth + 1)], "", ""
         else:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from viewer.symbols.demangle_process import Demangler
 
-_CACHE_SIZE = 200_000
+_CACHED_CHARACTERS = 50_000_000
 
 # Mach-O adds an underscore, and a DLL's import table a prefix.
 SYMBOL = r"(?:__imp_)?(?:_{1,2}Z[A-Z\da-z][\w$.]*[\w$](?:@@?[\w.]*\w)?|_{1,2}R[NICMXY][\w$.]*\w|\?[\w?$]+@[\w?$@<>-]+)"
@@ -19,6 +19,7 @@ _RUST_SIGNS = {"SP": "@", "BP": "*", "RF": "&", "LT": "<", "GT": ">", "LP": "(",
 
 _lock = threading.Lock()
 _demangler: "Demangler | None" = None
+_characters = 0
 _demangled: dict[str, str] = {}
 _notes: dict[str, str] = {}
 
@@ -51,14 +52,15 @@ def demangling_note(text: str) -> str:
 
 
 def _ask(symbols: list[str]) -> list[str]:
-    global _demangler  # noqa: PLW0603
+    global _demangler, _characters  # noqa: PLW0603
     with _lock:
         if _demangler is None:
             from viewer.symbols.demangle_process import Demangler
 
             _demangler = Demangler()
-        if len(_demangled) > _CACHE_SIZE:
+        if _characters > _CACHED_CHARACTERS:
             _demangled.clear()
+            _characters = 0
         bare = [symbol.removeprefix("__imp_") for symbol in symbols]
         answers = _demangler.demangle([symbol[1:] if symbol.startswith("__") else symbol for symbol in bare])
         names = []
@@ -67,6 +69,7 @@ def _ask(symbols: list[str]) -> list[str]:
                 _notes[symbol] = note
             names.append(_unescape_rust(name) or symbol)
         _demangled.update(zip(symbols, names, strict=True))
+        _characters += sum(map(len, symbols + names))
         return names
 
 

@@ -10,10 +10,13 @@ from typing import IO, NamedTuple
 
 from viewer.symbols import demangle_worker
 
-DEADLINE_SECONDS = 1.0  # for one name
+DEADLINE_SECONDS = 1.0 if sys.platform == "win32" else 5.0  # for one name; elsewhere the child times itself
+MAX_DEATHS = 20  # after so many, only short symbols are tried
+_HARMLESS_LENGTH = 100
 _START_SECONDS = 20.0
 
 _EXPLODES = "Left mangled: it would expand to an enormous name."
+_GIVEN_UP = "Left mangled: too many other symbols would have expanded to enormous names."
 _UNAVAILABLE = "Left mangled: the demangler could not be started."
 
 
@@ -28,28 +31,32 @@ class Demangler:
     def __init__(self) -> None:
         self._child: _Child | None = None
         self._unavailable = False
+        self._deaths = 0
         atexit.register(self.close)
 
     def demangle(self, symbols: list[str]) -> list[Answer]:
-        answers: list[Answer] = []
-        while len(answers) < len(symbols):
+        answers: dict[str, Answer] = {}
+        while wanted := [symbol for symbol in symbols if symbol not in answers and self._dares(symbol)]:
             child = self._running_child()
             if child is None:
-                return answers + [Answer("", _UNAVAILABLE)] * (len(symbols) - len(answers))
-            wanted = symbols[len(answers) :]
+                break
             lines = child.exchange(wanted)
-            answers += [
-                Answer("", _EXPLODES) if line == demangle_worker.TOO_LARGE else Answer(line.decode()) for line in lines
-            ]
             if len(lines) < len(wanted):
-                answers.append(Answer("", _EXPLODES))
+                lines.append(demangle_worker.TOO_LARGE)
+                self._deaths += 1
                 self.close()
-        return answers
+            for symbol, line in zip(wanted, lines, strict=False):
+                answers[symbol] = Answer("", _EXPLODES) if line == demangle_worker.TOO_LARGE else Answer(line.decode())
+        not_tried = Answer("", _UNAVAILABLE if self._unavailable else _GIVEN_UP)
+        return [answers.get(symbol, not_tried) for symbol in symbols]
 
     def close(self) -> None:
         child, self._child = self._child, None
         if child:
             child.stop()
+
+    def _dares(self, symbol: str) -> bool:
+        return self._deaths < MAX_DEATHS or len(symbol) <= _HARMLESS_LENGTH
 
     def _running_child(self) -> "_Child | None":
         if self._child and self._child.process.poll() is not None:

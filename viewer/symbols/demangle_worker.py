@@ -3,15 +3,16 @@
 It answers each line of its input with one line: the demangled name, nothing if it is not a mangled name, or TOO_LARGE.
 """
 
-import os
 import sys
 from contextlib import suppress
 
 READY = b"ready"
 TOO_LARGE = b"!"
 MAX_DEMANGLED_LENGTH = 1_000_000
+MAX_EXPANSION = 200  # times the symbol's length, beyond the first ALWAYS_ALLOWED_LENGTH characters
+ALWAYS_ALLOWED_LENGTH = 50_000
 MEMORY_LIMIT = 512 << 20
-_ORPHAN_SECONDS = 20
+CPU_SECONDS = 0.1  # for one name; the largest that is accepted takes a tenth of this
 
 
 def serve() -> None:
@@ -22,23 +23,36 @@ def serve() -> None:
 
         answers.write(READY + b"\n")
         for line in requests:
-            _die_after(_ORPHAN_SECONDS)
-            answer = _demangle(line.strip().decode())
-            _die_after(0)
-            answers.write((TOO_LARGE if len(answer) > MAX_DEMANGLED_LENGTH else answer.encode()) + b"\n")
+            symbol = line.strip().decode()
+            name = _demangle(symbol)
+            allowed = min(MAX_DEMANGLED_LENGTH, ALWAYS_ALLOWED_LENGTH + MAX_EXPANSION * len(symbol))
+            answers.write((TOO_LARGE if len(name) > allowed else name.encode()) + b"\n")
 
 
 def _demangle(symbol: str) -> str:
+    """Each demangler refuses names that the other reads, and LLVM's garbles the parameters around GCC's lambdas."""
+    first, second = (_by_system, _by_llvm) if "Ul" in symbol and "E_" in symbol else (_by_llvm, _by_system)
+    return first(symbol) or second(symbol)
+
+
+def _by_llvm(symbol: str) -> str:
     import pycxxfilt
 
+    _allow_cpu(CPU_SECONDS)
     with suppress(ValueError):
         return pycxxfilt.demangle(symbol) or ""
-    # The system's demangler reads some symbols of old GCC releases that LLVM's refuses.
-    if symbol.startswith("_Z") and os.name == "posix":
-        import cxxfilt
+    return ""
 
-        with suppress(cxxfilt.Error, ValueError):
-            return str(cxxfilt.demangle(symbol))
+
+def _by_system(symbol: str) -> str:
+    if not symbol.startswith("_Z") or sys.platform == "win32":
+        return ""
+    _allow_cpu(0)
+    import cxxfilt
+
+    _allow_cpu(CPU_SECONDS)
+    with suppress(cxxfilt.Error, ValueError):
+        return str(cxxfilt.demangle(symbol))
     return ""
 
 
@@ -52,12 +66,12 @@ def _limit_memory() -> None:
                 resource.setrlimit(limit, (value, value))
 
 
-def _die_after(seconds: int) -> None:
-    """In case the parent is killed while a name keeps this process busy."""
+def _allow_cpu(seconds: float) -> None:
+    """Then die, or never for 0. Unlike the parent's deadline, this can be short even on a busy machine."""
     if sys.platform != "win32":
         import signal
 
-        signal.alarm(seconds)
+        signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 if __name__ == "__main__":

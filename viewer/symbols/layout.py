@@ -24,20 +24,20 @@ TAG = r"\[(?:abi:\w+|[\da-f]{8,16})\]"  # the second kind follows the name of a 
 LAMBDA = re.compile(r"[({<']*(?:lambda\b|lambda[_\d]+['>]|lambda_\w+>|\$_\d|__lambda\d|closure[#}]|anonymous class\))")
 OPERATOR_SIGN = r"\(\)|\[\]|<=>|<<=|<<(?![\w>])|<=?|>>?=?|->\*?|,"
 
+_MOST_SCOPES = 64
 _WORD = r"[\w$]+(?:\.[\w$]+)*"
 _OPERATOR = (
     rf"operator\b(?: ?(?:{OPERATOR_SIGN}|[-+*/%^&|~!=]+|\"\" ?\w+)"
     rf"| (?:new|delete)\b(?: ?{SQUARE})?| [\w:][\w: *&{ANGLE}]*)?"
 )
-_QUALIFIERS = r"(?: ?(?:const|volatile|mutable|&&?))*"
+_QUALIFIERS = r"(?: ?(?:const|volatile|mutable|&&?)){0,4}"
 _PART = (
     rf"({_OPERATOR}|lambda {SQUARE}|~?(?:{_WORD}|{UNNAMED}|[{CURLY}{QUOTE}{ANGLE}]))"
     rf"((?:{TAG})*)( ?{ANGLE})?({ROUND}{_QUALIFIERS}(?=::)|(?<='){ROUND})?"
 )
 _PARTS = re.compile(_PART)
 _BUILT_IN = r"(?:unsigned|signed|long|short|int|char|double|__int64|__int128)\b"
-_NAME = re.compile(rf"{_BUILT_IN}(?: {_BUILT_IN})+|{_PART}(?:::(?:template )?{_PART})*")
-_PLAIN = re.compile(r"\w+(?:::~?\w+)*")
+_NAME = re.compile(rf"{_BUILT_IN}(?: {_BUILT_IN})+|{_PART}(?:::(?:template )?{_PART}){{0,{_MOST_SCOPES}}}")
 
 # Words that stand beside a name and never are one.
 KEYWORD = re.compile(
@@ -108,8 +108,8 @@ def _read_parts(text: str, groups: int, built_in: bool) -> tuple[tuple[Part, ...
     if built_in:
         return (Part(_built_in_name(text), groups, None, None),), groups
     parts = []
-    if _PLAIN.fullmatch(text):
-        parts = [Part(word, groups, None, None) for word in text.split("::")]
+    if text.replace("::", "").isidentifier():
+        parts = [_plain_part(word, groups) for word in text.split("::")]
     else:
         for word, _tags, arguments, parameters in _PARTS.findall(text.replace("::template ", "::")):
             first = groups
@@ -119,12 +119,17 @@ def _read_parts(text: str, groups: int, built_in: bool) -> tuple[tuple[Part, ...
             parts.append(Part(word, first, groups if arguments else None, after_arguments if parameters else None))
             groups = after_arguments + bool(parameters)
         parts[:-1] = [part for part in parts[:-1] if not _NAMELESS_SCOPE.fullmatch(part.name)]
-    if len(parts) > 1 and _RUST_HASH.fullmatch(parts[-1].name):
+    if "::h" in text and len(parts) > 1 and _RUST_HASH.fullmatch(parts[-1].name):
         parts.pop()
     library = library_of(parts[0].name)
-    if library and library.inline:
+    if library and library.inline and len(parts) > 2:
         parts[1:-1] = [part for part in parts[1:-1] if not library.inline.fullmatch(part.name)]
     return tuple(parts), groups
+
+
+@lru_cache(maxsize=8192)
+def _plain_part(word: str, groups: int) -> Part:
+    return Part(word, groups, None, None)
 
 
 def _built_in_name(text: str) -> str:

@@ -13,16 +13,26 @@ from viewer.symbols.trampolines import trampoline_brief
 from viewer.symbols.tree import Node, build_tree
 
 WIDTH = 120
+_LARGE = 20_000  # characters; a tree takes some thirty times the memory of its text
 _SYMBOL_IN_TEXT = rf"(?<![\w?$@]){SYMBOL}"
 _WORTH_SHORTENING = 10  # characters saved
 
 
-@lru_cache(maxsize=256)
 def parse(text: str, bindings: Bindings = ()) -> Node:
-    """The tree of a name, demangled and with its bindings substituted."""
-    signature, own_bindings = split_bindings(demangle(text))
+    """The tree of a name, demangled and with its bindings substituted. Recent ones are shared."""
+    text = demangle(text)
+    length = len(text) + sum(len(value) for _, value in bindings) if bindings else len(text)
+    return (_parse_small if length < _LARGE else _parse_large)(text, bindings)
+
+
+def _parse(text: str, bindings: Bindings) -> Node:
+    signature, own_bindings = split_bindings(text)
     bindings += own_bindings
     return build_tree(substitute(signature, bindings) if bindings else signature)
+
+
+_parse_small = lru_cache(maxsize=256)(_parse)
+_parse_large = lru_cache(maxsize=8)(_parse)
 
 
 @lru_cache(maxsize=65536)

@@ -32,6 +32,7 @@ class Spelling(NamedTuple):
     qualified: str
 
 
+_MOST_NAMES = 100  # in one shape; the rest of it is taken as plain text
 _NOISE = re.compile(
     r"\b(?:(?:class|struct|union|enum|typename|static|virtual|inline|constexpr|(?:public|private|protected):)(?: |$)"
     r"|(?:__ptr64|__cdecl|__(?:std|this|fast|vector)call)\b ?)"
@@ -75,8 +76,8 @@ def spelling_of(shape: str, extent: Extent = Extent.WHOLE) -> Spelling:
             writer.write_text(_tidy(ROUND + qualifiers[0]), layout.parameters)
         return writer.finish()
     groups = count_marks(shape[:position]) if position else 0
-    for each in names:
-        before = _tidy(shape[position : each.start]) if each.start > position else ""
+    for each in names[:_MOST_NAMES]:
+        before = _tidy(shape[position : each.start] + "_")[:-1] if each.start > position else ""
         position = each.end
         if east := _EAST_CONST.match(shape, position):
             before, position = f"{before}{east[0][1:]} ", east.end()
@@ -95,7 +96,7 @@ def is_declaration(layout: Layout, shape: str) -> bool:
     if main is None or _FOREIGN.match(shape, main.end):
         return False
     prefix = _SPECIAL_PREFIX.match(shape, 0, main.start)
-    if main.start == 0 or prefix:
+    if main.start == 0 or prefix or shape.endswith(">::", 0, main.start):  # the last has lost its beginning
         return True
     words = [name for name in layout.names if name.start < main.start and not name.parts[0].name.startswith("_")]
     return len(words) <= 1 and _DECLARATION_PREFIX.fullmatch(shape, 0, main.start) is not None
@@ -148,7 +149,7 @@ class _Writer:
                 self.qualified += word
             if part.arguments is not None:
                 template = (
-                    template_named("::".join([scope.name for scope in parts[: index + 1]])) if index < 8 else None
+                    template_named("::".join([scope.name for scope in parts[: index + 1]]))
                 )
                 gap = " " if word.endswith("<") else ""
                 self.steps.append(Step(self.short + gap, self.qualified + gap, part.arguments, template, word))

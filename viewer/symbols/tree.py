@@ -32,7 +32,8 @@ _NOT_A_BRACKET = "|".join(
     (
         rf"(?<=[r ])(?:(?<=\boperator)|(?<=\boperator ))(?:{OPERATOR_SIGN})",
         r"(?<=-)(?<!operator-)(?<!operator--)>|(?<=\boperator-)>",
-        r"(?<=\))<[<=]?|(?<= )(?:<<?=?|<=>|>=)(?= )|<=|(?<=\b\d)<<?",  # comparisons and shifts
+        r"(?<=\))(?<!operator\(\))(?<!operator \(\))<[<=]?",  # `(a)<(b)`
+        r"(?<= )(?:<<?=?|<=>|>=)(?= )|<=|(?<=\b\d)<<?",  # comparisons and shifts
         r"'(?:[^'\\]|\\\w{1,8}|\\.)'",
         TAG,
         UNNAMED,
@@ -49,11 +50,11 @@ class Group:
 
     __slots__ = ("closer", "end", "items", "opener", "start")
 
-    opener: str
-    items: list["Node"]
-    closer: str
-    start: int
-    end: int
+    def __init__(self, opener: str, start: int, first: "Node") -> None:
+        self.opener = opener
+        self.start = self.end = start
+        self.items = [first]
+        self.closer = ""
 
     @property
     def is_empty(self) -> bool:
@@ -71,10 +72,12 @@ class Node:
     __slots__ = ("end", "groups", "shape", "source", "start")
 
     shape: str
-    groups: Sequence[Group]
-    source: str
-    start: int
     end: int
+
+    def __init__(self, source: str, start: int) -> None:
+        self.source = source
+        self.start = start
+        self.groups: list[Group] = []
 
     def __repr__(self) -> str:
         return f"Node({self.text[:80]!r})"
@@ -91,7 +94,7 @@ class Node:
     @property
     def name(self) -> str:
         """Qualified, with no arguments, inline or anonymous namespaces, or ABI tags."""
-        return "::".join(self.part_name(part) for part in self.parts)
+        return "::".join(filter(None, map(self.part_name, self.parts)))
 
     @property
     def own_name(self) -> str:
@@ -132,10 +135,9 @@ class Node:
         layout = self.layout
         if layout.main is None or layout.main is layout.names[0] or self.parameters is None:
             return None
-        node = Node()
+        node = Node(self.source, self.start)
         node.shape = self.shape[: layout.main.start]
         node.groups = self.groups[: count_marks(node.shape)]
-        node.source, node.start = self.source, self.start
         node.end = len(node.shape) + self.offsets()[len(node.groups)]
         return node
 
@@ -196,9 +198,8 @@ class Node:
     def part_name(self, part: Part) -> str:
         if part.name.isidentifier() and not part.name.startswith("__lambda"):
             return part.name
-        if part.name == QUOTE and part is not self.parts[-1]:  # MSVC quotes an enclosing function
-            quoted = self.groups[part.first_group].items[0].parts
-            return "::".join(inner.name for inner in quoted if not MARK.search(inner.name))
+        if part.name in (QUOTE, ANGLE) and (inner := self._named_within(part)) is not None:
+            return "::".join(each.name for each in inner if not MARK.search(each.name))
         groups = iter(self.groups[part.first_group :])
 
         def restore(_mark: re.Match[str]) -> str:
@@ -208,6 +209,16 @@ class Node:
         name = MARK.sub(restore, part.name)
         return "{lambda}" if LAMBDA.match(name) else name.replace("operator (", "operator(")
 
+    def _named_within(self, part: Part) -> tuple[Part, ...] | None:
+        """MSVC quotes an enclosing function, and Rust writes `<Type as Trait>::f`, `m::<impl Type>::f` and `f::<T>`."""
+        item, parts = self.groups[part.first_group].items[0], self.parts
+        if part.name == QUOTE:
+            return None if part is parts[-1] else item.parts
+        if len(parts) == 1 or LAMBDA.match(item.shape):
+            return None
+        names = [name.parts for name in item.layout.names if name.parts[0].name not in ("dyn", "mut")]
+        return names[0] if names and part is parts[0] else ()
+
     def _is_declarator(self, index: int) -> bool:
         """Whether the group is no parameter list but the middle of `void (*)(int)` or `int (&)[3]`."""
         following = self.groups[index + 1 : index + 2]
@@ -216,52 +227,46 @@ class Node:
 
 def build_tree(text: str) -> Node:
     """Never fails: a stray closing bracket is text, and a missing one leaves its group open."""
-    node = Node()
-    node.shape, node.groups, node.source, node.start, node.end = "", (), text, 0, len(text)
+    root = node = Node(text, 0)
     if len(text) > MAX_NAME_LENGTH or MARK.search(text):
-        node.shape = text
-        return node
-    root = node
+        root.shape, root.end = text, len(text)
+        return root
     owners: list[Node] = []  # of the open groups, innermost last
+    shapes: list[str] = []  # theirs so far; Python appends in place only to a string that nothing else holds
     open_counts = dict.fromkeys(_MARK_OF, 0)
+    shape = ""
     position = 0
     for piece, sign in _TOKEN.findall(text):
         position += len(piece) + 1
+        shape += piece
         if sign in _MARK_OF:
-            group = Group()
-            group.opener, group.closer, group.start, group.items = sign, "", position - 1, []
-            node.shape += piece + _MARK_OF[sign]
-            if node.groups:
-                node.groups.append(group)
-            else:
-                node.groups = [group]
+            shape += _MARK_OF[sign]
+            shapes.append(shape)
             owners.append(node)
             open_counts[sign] += 1
+            shape, node = "", Node(text, position)
+            owners[-1].groups.append(Group(sign, position - 1, node))
         elif sign == "," and owners:
-            node.shape += piece
-            node.end = position - 1
-            group = owners[-1].groups[-1]
-        else:
-            opener = _OPENER_OF.get(sign)
-            # `>` and `'` close only the innermost group; other brackets also end what was left open inside them.
-            if opener is None or not open_counts[opener] or (sign in ">'" and owners[-1].groups[-1].opener != opener):
-                node.shape += piece + sign
+            node.shape, node.end = shape, position - 1
+            shape, node = "", Node(text, position)
+            owners[-1].groups[-1].items.append(node)
+        elif (opener := _OPENER_OF.get(sign)) and open_counts[opener]:
+            if sign in ">'" and owners[-1].groups[-1].opener != opener:
+                shape += sign
                 continue
-            node.shape += piece
-            while True:
-                node.end = position - 1
-                node = owners.pop()
+            while True:  # other brackets also end what was left open inside them
+                node.shape, node.end = shape, position - 1
+                shape, node = shapes.pop(), owners.pop()
                 group = node.groups[-1]
                 open_counts[group.opener] -= 1
                 if group.opener == opener:
                     break
                 group.end = position - 1
             group.closer, group.end = sign, position
-            continue
-        node = Node()
-        node.shape, node.groups, node.source, node.start = "", (), text, position
-        group.items.append(node)
-    node.end = len(text)
-    for owner in owners:
+        else:
+            shape += sign
+    node.shape, node.end = shape, len(text)
+    for owner, shape in zip(owners, shapes, strict=True):
+        owner.shape = shape
         owner.end = owner.groups[-1].end = len(text)
     return root
