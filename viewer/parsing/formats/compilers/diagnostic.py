@@ -1,0 +1,114 @@
+"""What the compilers share: paths, template bindings, quoted source, and the trace that a diagnostic becomes."""
+
+import re
+from functools import lru_cache
+
+from viewer.model import Frame, Kind, Language, Note, Pairs, Severity, Trace
+from viewer.parsing.cursor import Cursor, StackDraft, built
+
+# Only an absolute path may hold blanks: in front of a relative one they end a prefix.
+PATH = (
+    r"(?<![^\s>\]|:])(?:[A-Za-z]:[\\/][^:*?\"<>|]{1,400}?|<[a-z -]{1,20}>"
+    r"|/[^\s:]{1,400}?(?: [^\s:/-][^\s:]{0,200}?){0,3}?|[^\s:<>\[\]|]{1,400}?)"
+)
+_NOWHERE = Frame()
+_CARETS = re.compile(r"[ \t~]*+\^[ ~^]*+$")
+_BINDING_BREAK = re.compile(r"[\[\]]|; |, (?=[\w:]+=|[^,;<>()=]{1,80} = )")
+_PARAMETER_NAME = re.compile(r"[ *&.](\w+)$")
+
+
+class Diagnostic:
+    """An error or warning while it is being read."""
+
+    def __init__(self, text: str, place: Frame, log_line: int, *, is_warning: bool = False) -> None:
+        self.lines = [text]
+        self.is_warning = is_warning
+        self.option = ""
+        self.truncated = False
+        self.first_line = self.last_line = log_line
+        self.notes: list[Note] = []
+        self.chain = StackDraft(language=Language.INSTANTIATION)
+        self.chain.add(place, log_line)
+        self.callers: StackDraft | None = None  # a chain printed earlier, whose first frame is this one's
+
+    def add_request(self, named: Frame, place: Frame, log_line: int) -> None:
+        """Add a line that says `named` was asked for at `place`. The name belongs to the frame before."""
+        if not self.chain.frames[-1].omitted and not self.chain.frames[-1].function:
+            self.chain.amend(function=named.function, bindings=named.bindings)
+        elif named.function:
+            self.chain.add(named, log_line)
+        if place != _NOWHERE:
+            self.chain.add(place, log_line)
+
+    def add_note(self, text: str, place: Frame, log_line: int) -> None:
+        self.notes.append(Note(text, log_line, place.file, place.line))
+
+    def trace(self, cursor: Cursor) -> Trace:
+        chain = self.chain
+        if self.callers:
+            chain.frames += self.callers.frames[1:]
+            chain.log_lines += self.callers.log_lines[1:]
+        if chain.frames[0] == _NOWHERE:
+            del chain.frames[0], chain.log_lines[0]
+        trace = cursor.trace(
+            Kind.COMPILER,
+            self.lines[0],
+            "\n".join(self.lines),
+            built(chain),
+            severity=Severity.WARNING if self.is_warning else Severity.ERROR,
+            notes=tuple(self.notes),
+            details=(("option", self.option),) if self.option else (),
+            truncated=self.truncated,
+        )
+        return trace._replace(first_line=self.first_line, last_line=self.last_line)
+
+
+def place_of(file: str | None, line: str | None, column: str | None = None) -> Frame:
+    return Frame(None, file, int(line) if line else None, int(column) if column else None)
+
+
+def is_carets(text: str | None) -> bool:
+    """Whether a line only points into the source line above it."""
+    return text is not None and "^" in text and _CARETS.match(text) is not None
+
+
+def without_project(text: str) -> str:
+    """MSBuild ends each line with the project's name."""
+    return text.rpartition(" [")[0] or text if text.endswith("proj]") else text
+
+
+@lru_cache(4096)
+def named_frame(text: str) -> Frame:
+    """A frame for a name as GCC, Clang and nvcc print it, with or without `[with T = int; U = char]`."""
+    name: list[str] = []
+    bindings: list[tuple[str, str]] = []
+    position = 0
+    while (start := text.find(" [with ", position)) >= 0:
+        name.append(text[position:start])
+        clause, position = _read_bindings(text, start + len(" [with "))
+        bindings += clause
+    return Frame("".join([*name, text[position:]]) or None, bindings=tuple(bindings))
+
+
+def _read_bindings(text: str, start: int) -> tuple[Pairs, int]:
+    """The bindings from `start` to the bracket that closes them, and the position after it."""
+    pieces: list[str] = []
+    depth = 0
+    stop = len(text)
+    for found in _BINDING_BREAK.finditer(text, start):
+        depth += {"[": 1, "]": -1}.get(found[0], 0)
+        if depth < 0:
+            stop = found.start()
+            break
+        if depth == 0 and found[0] != "]":
+            pieces.append(text[start : found.start()])
+            start = found.end()
+    pieces.append(text[start:stop])
+    return tuple(binding(piece) for piece in pieces if "=" in piece), stop + 1
+
+
+def binding(text: str) -> tuple[str, str]:
+    """`unsigned int N = 12` as ("N", "12")."""
+    parameter, _, value = text.partition("=")
+    name = _PARAMETER_NAME.search(parameter := parameter.strip())
+    return name[1] if name else parameter, value.strip()

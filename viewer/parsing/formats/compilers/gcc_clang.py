@@ -1,0 +1,204 @@
+"""GCC's and Clang's diagnostics.
+
+Clang follows a diagnostic with its chain. GCC prints the chain or function first, and only when it changes, so one
+reading goes on over all the diagnostics that may share it.
+"""
+
+import re
+from collections.abc import Iterator
+
+from viewer.model import Frame, Language, Note, Trace
+from viewer.parsing.cursor import Cursor, StackDraft
+from viewer.parsing.formats.compilers.diagnostic import Diagnostic, is_carets
+from viewer.parsing.formats.compilers.gcc_lines import OPENING, Line, Part, classify
+
+HEADING = None
+BODY = re.compile(OPENING)
+
+# A reading longer than this ends at the next line that needs nothing from it.
+_LONG_READING = 300
+# How many foreign lines may stand between a place and the source quoted for it.
+_QUOTE_GAP = 2
+# How far from a candidate the error that ruled it out may be, in lines of source.
+_CANDIDATE_SPAN = 30
+_OPTION = re.compile(r" \[(?:-Werror,)?(-[Wf][\w=+#-]*)\]$")
+_UNIT_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".cu")
+_HEADINGS = frozenset((Part.FUNCTION, Part.INSTANTIATION, Part.SUBSTITUTION))
+_DIAGNOSTICS = frozenset((Part.ERROR, Part.WARNING))
+_QUOTES = frozenset((Part.SOURCE, Part.MARGIN, Part.BULLET))
+
+
+def read(cursor: Cursor) -> Iterator[Trace]:
+    reader = _Reader()
+    for line, log_line in _take_lines(cursor):
+        reader.add(line, log_line)
+    reader.add_cut_chain()
+    return (diagnostic.trace(cursor) for diagnostic in reader.diagnostics)
+
+
+def _take_lines(cursor: Cursor) -> Iterator[tuple[Line, int]]:
+    gap = includes = 0
+    has_heading = False
+    for text in cursor:
+        line = classify(text)
+        if line.part is Part.OTHER and cursor.taken and not gap:
+            line = _bare_quote(line, cursor)
+        if line.part in (Part.OTHER, Part.BUILD) or (line.part in _QUOTES and gap > _QUOTE_GAP):
+            if not cursor.taken:
+                return
+            gap += 1
+            yield (line if line.part is Part.BUILD else Line(Part.OTHER)), 0
+            continue
+        if len(cursor.taken) > _LONG_READING and _stands_alone(line, cursor, has_heading=has_heading):
+            del cursor.taken[len(cursor.taken) - includes :]
+            return
+        gap = 0
+        includes = includes + 1 if line.part is Part.INCLUDE else 0
+        has_heading = has_heading or line.part in _HEADINGS
+        yield line, cursor.take()
+
+
+def _bare_quote(line: Line, cursor: Cursor) -> Line:
+    """Before GCC 9 and Clang 17, only the carets under a source line show what it is."""
+    if is_carets(line.text):
+        return Line(Part.MARGIN)
+    return Line(Part.SOURCE, line.text) if line.text and is_carets(cursor.peek()) else line
+
+
+def _stands_alone(line: Line, cursor: Cursor, *, has_heading: bool) -> bool:
+    if line.part is Part.FUNCTION:
+        return classify(cursor.peek() or "").part is not Part.NOTE
+    return line.part is Part.INSTANTIATION or (line.part in _DIAGNOSTICS and not has_heading)
+
+
+class _Context(StackDraft):
+    """The function or chain that GCC says the next diagnostics are in."""
+
+    def __init__(self, heading: Line, log_line: int) -> None:
+        super().__init__(language=Language.INSTANTIATION)
+        self.heading = heading
+        self.add(heading.named, log_line)
+        self.first_place: Frame | None = None  # of the first diagnostic or note in it
+        self.interrupted = False  # the build tool has spoken since
+
+    def holds(self, place: Frame) -> bool:
+        """GCC does not say when it leaves a chain for the function around it, or one file for the next."""
+        first = self.first_place
+        if first is None:
+            return True
+        if self.heading.part is Part.SUBSTITUTION:
+            return (place.file, place.line) == (first.file, first.line)
+        file = self.heading.place.file or first.file
+        if place.file != file and (self.interrupted or (place.file or "").endswith(_UNIT_ENDINGS)):
+            return False
+        request = self.frames[-1]
+        if request.function or place.file != request.file:
+            return True
+        # Past the line that asked for the template, and so past the template's end.
+        return place.file == file and not (first.line or 0) < (request.line or 0) <= (place.line or 0)
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.diagnostics: list[Diagnostic] = []
+        self._function: _Context | None = None
+        self._context: _Context | None = None
+        self._preface: list[Note] = []  # what stands before the next diagnostic or note
+        self._preface_start: int | None = None
+        self._quoted: StackDraft | None = None  # a source line would belong to the last frame of this
+
+    def add(self, line: Line, log_line: int) -> None:
+        part = line.part
+        if part in (Part.SOURCE, Part.MARGIN):
+            self._add_quote(line, log_line)
+        elif part is Part.BUILD:
+            for context in filter(None, (self._function, self._context)):
+                context.interrupted = True
+        elif part in _DIAGNOSTICS and not self._continues(line):
+            self._open(line, log_line)
+        elif part in _HEADINGS or part in (Part.CALLER, Part.INCLUDE, Part.REMARK):
+            self._add_preface(line, log_line)
+        elif part is not Part.OTHER:
+            self._add_under(line, log_line)
+
+    def add_cut_chain(self) -> None:
+        """Keep a chain whose diagnostic is missing."""
+        context = self._context
+        if context and context.heading.part is Part.INSTANTIATION and context.first_place is None:
+            self._open(Line(Part.ERROR, context.heading.text), context.log_lines[0])
+            self.diagnostics[-1].last_line = context.log_lines[-1]
+            self.diagnostics[-1].truncated = True
+
+    def _add_quote(self, line: Line, log_line: int) -> None:
+        if self._quoted and line.part is Part.SOURCE:
+            self._quoted.amend(source=line.text)
+            self._quoted = None
+        if self.diagnostics and self._preface_start is None:
+            self.diagnostics[-1].last_line = log_line
+
+    def _add_preface(self, line: Line, log_line: int) -> None:
+        if self._preface_start is None:
+            self._preface_start = log_line
+        self._quoted = None
+        if line.part in _HEADINGS:
+            self._context = _Context(line, log_line)
+            if line.part is Part.FUNCTION:
+                self._function = self._context
+        elif line.part is Part.CALLER:
+            if self._context is None or self._context.first_place is not None:
+                self._context = _Context(Line(Part.INSTANTIATION, "Instantiation"), log_line)
+            self._context.add(line.place._replace(function=line.named.function, bindings=line.named.bindings), log_line)
+            self._quoted = None if line.place.omitted else self._context
+        else:
+            self._preface.append(Note(line.text, log_line, line.place.file, line.place.line))
+
+    def _continues(self, line: Line) -> bool:
+        """Whether an error or warning only carries on the last one, or says why one of its candidates failed."""
+        if not self.diagnostics:
+            return False
+        notes = self.diagnostics[-1].notes
+        if not notes or not notes[-1].text.endswith("substitution failed:"):
+            return line.text.startswith(" ")
+        if self._context and self._context.first_place is None:
+            return self._context.heading.part is Part.SUBSTITUTION
+        distance = abs((notes[-1].line or 0) - (line.place.line or 0))
+        return notes[-1].file == line.place.file and distance < _CANDIDATE_SPAN
+
+    def _open(self, line: Line, log_line: int) -> None:
+        option = _OPTION.search(line.text[-80:])
+        text = line.text.removesuffix(option[0] if option else "").strip()
+        diagnostic = Diagnostic(text, line.place, log_line, is_warning=line.part is Part.WARNING)
+        diagnostic.option = option[1] if option else ""
+        if self._preface_start is not None:
+            diagnostic.first_line = self._preface_start
+        if self._context and not self._context.holds(line.place):
+            self._context = self._function if self._function and self._function.holds(line.place) else None
+        if context := self._context:
+            diagnostic.chain.amend(function=context.frames[0].function, bindings=context.frames[0].bindings)
+            diagnostic.callers = context
+        self.diagnostics.append(diagnostic)
+        self._use_preface(line.place)
+        self._quoted = diagnostic.chain
+
+    def _add_under(self, line: Line, log_line: int) -> None:
+        """Add a line that belongs to the diagnostic above it."""
+        self._quoted = None
+        if not self.diagnostics:
+            return
+        diagnostic = self.diagnostics[-1]
+        diagnostic.last_line = log_line
+        self._use_preface(line.place)
+        if line.part is Part.REQUEST:
+            diagnostic.add_request(line.named, line.place, log_line)
+            self._quoted = None if line.place.omitted else diagnostic.chain
+        elif line.part is not Part.PLACE:
+            diagnostic.add_note(line.text.strip(), line.place, log_line)
+        elif diagnostic.notes:
+            diagnostic.notes[-1] = diagnostic.notes[-1]._replace(file=line.place.file, line=line.place.line)
+
+    def _use_preface(self, place: Frame) -> None:
+        if self._context and self._context.first_place is None:
+            self._context.first_place = place
+        self.diagnostics[-1].notes += self._preface
+        self._preface = []
+        self._preface_start = None

@@ -1,0 +1,179 @@
+"""Undefined and duplicate symbols, as GNU ld, gold, lld, mold, Apple's ld, MSVC's link and nvlink report them."""
+
+import re
+from collections.abc import Iterator
+
+from viewer.model import Frame, Kind, Language, Note, Trace
+from viewer.parsing.cursor import Cursor, StackDraft, built
+from viewer.parsing.formats.compilers.diagnostic import PATH, without_project
+
+_TOOL = r"(?<![^\s>\]|])(?:[A-Za-z]:)?[^\s:>\]|]{0,400}?(?:ld(?:64)?(?:\.\w+)?|lld-link|mold): "
+_WHERE = rf"(?:{_TOOL})?(?P<where>{PATH}(?::[^\s:]{{1,400}}){{0,2}}(?::function .{{1,2000}}?)?): (?:error: )?"
+_GNU = (
+    rf"{_WHERE}(?:[Ii]n function `(?P<function>.*)':"
+    r"|(?P<fault>undefined reference to|multiple definition of) (?:symbol )?[`'‘](?P<symbol>.*?)['’]"
+    r"(?:, version .*|; (?P<first>.*): first defined here)?)$"
+)
+_LLD = rf"{_TOOL}error: (?:{PATH}: )?(?P<fault>undefined|duplicate)(?: \w+)? symbol: (?P<symbol>.+)"
+_APPLE_DUPLICATE = r"(?P<fault>duplicate) symbol '?(?P<symbol>.+?)'? in:$"
+_APPLE_UNDEFINED = r"(?:ld: )?(?P<fault>Undefined) symbols(?: for architecture \w+)?:$"
+_MSVC = rf"(?P<where>{PATH}) : (?:fatal )?error (?P<code>LNK\d{{4}}): (?P<text>.*)"
+_NVLINK = (
+    r"nvlink error +: (?P<fault>Undefined reference to|Multiple definition of) '(?P<symbol>.*?)' in '(?P<where>.*?)'"
+)
+_FORMS = tuple(re.compile(form) for form in (_LLD, _NVLINK, _MSVC, _GNU, _APPLE_DUPLICATE, _APPLE_UNDEFINED))
+
+HEADING = None
+BODY = re.compile("|".join(re.sub(r"\(\?P<\w+>", "(?:", form.pattern) for form in _FORMS))
+
+# >>> referenced by a.cc:4 (/src/a.cc:4)
+_LLD_PLACE = re.compile(
+    r"(?:>>> ?)?(referenced by|defined at|defined in) (.+?)(?::(\d{1,9}))?(?: \((.+?):(\d{1,9})\))?$"
+)
+# >>>               a.o:(render())
+_LLD_OBJECT = re.compile(r"(?:>>>)? *(\S+?):\((.*)\)(?: in archive .*)?$")
+# "audio::flush()", referenced from:
+_APPLE_SYMBOL = re.compile(r'"?(.+?)"?, referenced from:$')
+_APPLE_PLACE = re.compile(r"(?:(.+) in )?(\S+\.(?:o\)?|a|dylib))$")
+# "void __cdecl flush(void)" (?flush@@YAXXZ), or a plain name
+_MSVC_NAME = re.compile(r'["“](.+?)["”] \(\S+\)|(?<![\w.])([_?][\w?@$]+|main)\b')
+# What the linker and its driver add to a fault.
+_AFTERWORD = re.compile(
+    r"ld returned \d+ exit|linker command failed|symbol\(s\) not found|\d+ duplicate symbols?|LNK1120"
+    r"|more undefined references to|previous definition here|missing its key function|creating DT_TEXTREL"
+)
+
+
+class _Fault:
+    """One symbol that is missing or defined twice, and where."""
+
+    def __init__(self, fault: str, symbol: str) -> None:
+        adjective = "undefined" if "ndefined" in fault else "duplicate"
+        self.title = f"{adjective} symbol: {symbol}"
+        self.stack = StackDraft(language=Language.INSTANTIATION)
+        self.notes: list[Note] = []
+
+    def add_place(self, text: str, place: Frame, log_line: int) -> None:
+        """The first place is the frame, and each further one a note."""
+        if self.stack.frames:
+            self.notes.append(Note(text, log_line, place.file, place.line))
+        elif place != Frame():
+            self.stack.add(place, log_line)
+
+    def trace(self, cursor: Cursor) -> Trace:
+        while _AFTERWORD.search(cursor.peek() or "") and next(cursor, None):
+            cursor.take()
+        return cursor.trace(Kind.LINKER, self.title, self.title, built(self.stack), notes=tuple(self.notes))
+
+
+def read(cursor: Cursor) -> Iterator[Trace]:
+    text = without_project(next(cursor).strip())
+    found = next(filter(None, (form.match(text) for form in _FORMS)), None)
+    if found is None:
+        return
+    if found.re.pattern == _GNU:
+        cursor.back()
+        yield from _read_gnu(cursor, found.re)
+        return
+    log_line = cursor.take()
+    if found.re.pattern == _APPLE_UNDEFINED:
+        yield from _read_apple(cursor, None)
+    elif found.re.pattern == _MSVC:
+        yield _msvc_fault(found, log_line).trace(cursor)
+    elif found.re.pattern == _APPLE_DUPLICATE:
+        yield from _read_apple(cursor, _Fault(found["fault"], found["symbol"]))
+    elif found.re.pattern == _NVLINK:
+        fault = _Fault(found["fault"], found["symbol"])
+        fault.add_place(text, Frame(module=found["where"]), log_line)
+        yield fault.trace(cursor)
+    else:
+        yield _read_lld(cursor, found).trace(cursor)
+
+
+def _gnu_place(where: str, function: str | None) -> Frame:
+    """From `a.o:a.cc:(.text+0xa)`, `/src/a.cc:4` or `a.o:a.cc:function main`."""
+    where, _, named = where.partition(":function ")
+    parts = [part for part in re.split(r":(?![\\/](?<=\b[A-Za-z]:.))", where) if not part.startswith("(")]
+    line = int(parts.pop()) if parts and parts[-1].isdecimal() and len(parts[-1]) < 10 else None
+    module = parts.pop(0) if parts and re.search(r"\.(?:o|obj|so[.\d]*)\)?$", parts[0]) else None
+    return Frame(named or function, parts[-1] if parts else None, line, module=module)
+
+
+def _read_gnu(cursor: Cursor, form: re.Pattern[str]) -> Iterator[Trace]:
+    """GNU ld names a function once for all the references in it."""
+    function = None
+    for text in cursor:
+        found = form.match(text.strip())
+        if not found:
+            continue
+        if found["function"] and cursor.taken:
+            return
+        log_line = cursor.take()
+        function = found["function"] or function
+        if found["fault"]:
+            fault = _Fault(found["fault"], found["symbol"])
+            in_code = "(.data" not in found["where"]
+            fault.add_place(text, _gnu_place(found["where"], function if in_code else None), log_line)
+            if found["first"]:
+                fault.add_place(f"first defined in {found['first']}", _gnu_place(found["first"], None), log_line)
+            yield fault.trace(cursor)
+            if not function:
+                return
+
+
+def _read_lld(cursor: Cursor, opening: re.Match[str]) -> _Fault:
+    symbol = opening["symbol"]
+    # mold lists the two files in front of a duplicate.
+    *modules, symbol = symbol.split(": ", 2) if "mold: " in opening[0] else (symbol,)
+    fault = _Fault(opening["fault"], symbol)
+    for module in modules:
+        fault.add_place(f"defined in {module}", Frame(module=module), cursor.log_line)
+    for raw in cursor:
+        text = raw.strip()
+        if found := _LLD_PLACE.match(text):
+            line = found[5] or found[3]
+            place = Frame(file=found[4] or found[2], line=int(line) if line else None)
+            log_line = cursor.take()
+            if holder := _LLD_OBJECT.match((cursor.peek() or "").strip()):
+                place = place._replace(function=None if holder[2].startswith(".") else holder[2], module=holder[1])
+                next(cursor)
+                cursor.take()
+            fault.add_place(f"{found[1]} {place.function or place.file}", place, log_line)
+        elif text.startswith(">>>"):
+            fault.notes.append(Note(text.lstrip("> "), cursor.take()))
+        elif not text or cursor.recognised_by:
+            cursor.back()
+            break
+    return fault
+
+
+def _read_apple(cursor: Cursor, fault: _Fault | None) -> Iterator[Trace]:
+    for raw in cursor:
+        text = raw.strip()
+        if found := _APPLE_SYMBOL.match(text):
+            if fault:
+                yield fault.trace(cursor)
+            fault = _Fault("undefined", found[1])
+            cursor.take()
+        elif fault and (found := _APPLE_PLACE.match(text)):
+            fault.add_place(text, Frame(found[1], module=found[2]), cursor.take())
+        elif cursor.recognised_by or _AFTERWORD.search(text):
+            cursor.back()
+            break
+    if fault:
+        yield fault.trace(cursor)
+
+
+def _msvc_fault(found: re.Match[str], log_line: int) -> _Fault:
+    """The words may be in any language, so the code says what is wrong."""
+    names = [quoted or plain for quoted, plain in _MSVC_NAME.findall(found["text"][:10_000])]
+    english = re.match(r"unresolved external symbol (\w+)(?: referenced in function (\w+))?", found["text"])
+    if english:
+        names = [english[1], english[2] or (names[-1] if "referenced in" in found["text"] and names else "")]
+    fault = _Fault("duplicate" if found["code"] == "LNK2005" else "undefined", names[0] if names else found["text"])
+    if found["code"] not in ("LNK2001", "LNK2005", "LNK2019"):
+        fault.title = found["text"]
+    else:
+        function = names[1] if len(names) > 1 and found["code"] == "LNK2019" else None
+        fault.add_place(found["text"], Frame(function or None, module=found["where"]), log_line)
+    return fault

@@ -1,0 +1,103 @@
+"""MSVC's diagnostics, in any of the languages that it speaks."""
+
+import re
+from collections.abc import Iterator
+
+from viewer.model import Frame, Trace
+from viewer.parsing.cursor import Cursor
+from viewer.parsing.formats.compilers.diagnostic import PATH, Diagnostic, binding, place_of, without_project
+
+_PLACE = rf"({PATH})\((\d{{1,9}})(?:,(\d{{1,9}}))?\) ?:"
+_CODE = r"((?:[^\s:]+ ){1,2})(C\d{4}) ?:"
+_NOTE = r"(?:note|message) ?:"
+
+HEADING = None
+BODY = re.compile(rf"{_PLACE} (?:{_CODE}|{_NOTE})")
+
+_PLACED = re.compile(rf"{_PLACE} *(?:{_CODE}|({_NOTE})|(?P<foreign>(?:error|warning)\b))?\s*(?P<text>.*)")
+_QUOTED = re.compile(r"""(?<![^\W\u3000-\ud7ff])['"“„«] ?(.*\S) ?['"”“»](?![^\W\u3000-\ud7ff])""")
+# A line of the chain speaks of a template and of compiling; one that has no name in it says "oldest first".
+_TEMPLATE = re.compile(
+    r"(?i)template|vorlage|mod[eè]l|plantilla|[sšş]z?ablon|шаблон|模板|範本|樣板|テンプレート|템플릿"
+)
+_COMPILING = re.compile(r"(?i)[ck]ompil(?!er\b)|компил|derlen|编译|編譯|コンパイル|컴파일")
+_WARNINGS = ("warn", "警告")
+
+
+def read(cursor: Cursor) -> Iterator[Trace]:
+    found = _PLACED.match(without_project(next(cursor).strip()))
+    if not found or not found[5]:
+        return
+    is_warning = found[4].lower().startswith(_WARNINGS)
+    diagnostic = Diagnostic(found["text"], place_of(*found.group(1, 2, 3)), cursor.take(), is_warning=is_warning)
+    diagnostic.option = found[5]
+    requests: list[tuple[Frame, Frame, int]] = []
+    oldest_first = False
+    for place, text, log_line in _notes(cursor, diagnostic):
+        name = _QUOTED.search(text, 0, 100_000) if text.count("'") < 1000 else None
+        words = text[: name.start()] + text[name.end() :] if name else text
+        speaks_of_template = _TEMPLATE.search(words)
+        bindings = _read_bindings(cursor, diagnostic)
+        if name and speaks_of_template and _COMPILING.search(words):
+            requests.append((Frame(name[1], bindings=bindings), place, log_line))
+        elif not name and speaks_of_template and re.search("[(（]", words):
+            oldest_first = True
+        else:
+            diagnostic.add_note(text, place, log_line)
+    for request in reversed(requests) if oldest_first else requests:
+        diagnostic.add_request(*request)
+    yield diagnostic.trace(cursor)
+
+
+def _notes(cursor: Cursor, diagnostic: Diagnostic) -> Iterator[tuple[Frame, str, int]]:
+    """Each note's place, text and line. Under MSBuild the text can be on the line after the place."""
+    if bindings := _read_bindings(cursor, diagnostic):
+        diagnostic.lines.append("with " + ", ".join(f"{name} = {value}" for name, value in bindings))
+    place: Frame | None = None
+    for raw in cursor:
+        text = without_project(raw.strip())
+        if found := _PLACED.match(text):
+            if found["foreign"] or (found[5] and not _repeats(found, diagnostic)):
+                return
+            place, text = place_of(*found.group(1, 2, 3)), found["text"]
+        if place is not None and (found or text):
+            diagnostic.last_line = cursor.take()
+            if text:
+                yield place, text, diagnostic.last_line
+                place = None
+
+
+def _repeats(found: re.Match[str], diagnostic: Diagnostic) -> bool:
+    """MSBuild can put a diagnostic's place and code in front of each of its lines, which then keep their indent."""
+    return found[5] == diagnostic.option and found.start("text") - found.end(5) > len(" :  ")
+
+
+def _read_bindings(cursor: Cursor, diagnostic: Diagnostic) -> tuple[tuple[str, str], ...]:
+    """The lines `with`, `[`, `T=int,` … `]` that may follow any message."""
+    ahead = next((count for count in (1, 2, 3) if _bare(cursor.peek(count)) == "["), 0)
+    if not ahead or any(_is_message(cursor.peek(count)) for count in range(1, ahead)):
+        return ()
+    for _ in range(ahead):
+        next(cursor, None)
+        cursor.take()
+    bindings = []
+    for raw in cursor:
+        text = _bare(raw)
+        if _is_message(raw) and "=" not in text.partition(" ")[0]:
+            cursor.back()
+            break
+        if text == "]" or "=" in text.partition(" ")[0]:
+            diagnostic.last_line = cursor.take()
+            if text == "]":
+                break
+            bindings.append(binding(text.removesuffix(",")))
+    return tuple(bindings)
+
+
+def _bare(raw: str | None) -> str:
+    text = without_project((raw or "").strip())
+    return found["text"] if (found := _PLACED.match(text)) else text
+
+
+def _is_message(raw: str | None) -> bool:
+    return _PLACED.match((raw or "").strip()) is not None and " " in _bare(raw)

@@ -1,0 +1,107 @@
+"""Diagnostics of nvcc's front end, which the classic Intel and the NVIDIA HPC compilers share."""
+
+import re
+from collections.abc import Iterator
+
+from viewer.model import Frame, Trace
+from viewer.parsing.cursor import Cursor
+from viewer.parsing.formats.compilers.diagnostic import (
+    PATH,
+    Diagnostic,
+    is_carets,
+    named_frame,
+    place_of,
+    without_project,
+)
+
+# a.cu(7): warning #177-D: variable "n" was declared but never referenced
+_DIAGNOSTIC = (
+    rf"(?:(?P<file>{PATH})\((?P<line>\d{{1,9}})\): (?=[a-z])|(?=[EW]\w+ #\d))"
+    r"(?P<severity>(?:catastrophic |internal )?[Ee]rror|[Ww]arning|note|remark)(?: (?P<option>#\d+(?:-D)?))? ?: *"
+)
+# instantiation of class "A<T> [with T=int]" at line 9 of a.cu
+_REQUEST = r'(?:detected during )?(?:instantiation|implicit generation|processing|substitution) of [a-z ]{0,40}["“]'
+# a.cu(9): here
+_HERE = rf"(?P<file_here>{PATH}|(?<!\S))\((?P<line_here>\d{{1,9}})\): here$"
+
+HEADING = None
+BODY = re.compile(f"{_DIAGNOSTIC}|(?P<request>{_REQUEST})|{_HERE}")
+
+_REQUEST_END = re.compile(r'(.*)["”](?: based on template arguments? .*?)?(?: at line (\d{1,9})(?: of "?(.+?)"?)?)?$')
+_SKIPPED = re.compile(r"\[ (\d{1,9}) instantiation contexts? not shown \]")
+_MORE_TEXT = ("argument types are", "object type is", "operand types are", "function ", "built-in operator", "and ")
+# On Windows, GoogleTest reports a failed expectation as a compiler would.
+_TEST_FAILURES = ("Expected", "Value of:", "Failed")
+
+
+def read(cursor: Cursor) -> Iterator[Trace]:
+    opening = without_project(next(cursor).strip())
+    found = BODY.match(opening)
+    if found and found["request"]:
+        cursor.back()
+        diagnostic = Diagnostic("Instantiation", Frame(), cursor.log_line)
+    elif found and found["severity"] not in (None, "note", "remark"):
+        text = opening[found.end() :]
+        if text.startswith(_TEST_FAILURES):
+            return
+        place = place_of(found["file"], found["line"])
+        diagnostic = Diagnostic(text, place, cursor.take(), is_warning=found["severity"].endswith("arning"))
+        diagnostic.option = found["option"] or ""
+    else:
+        return
+    _read_rest(cursor, diagnostic)
+    yield diagnostic.trace(cursor)
+
+
+def _read_rest(cursor: Cursor, diagnostic: Diagnostic) -> None:
+    own_file = diagnostic.chain.frames[0].file
+    waiting: Frame | None = None  # a name whose place is on the next line
+    is_adjacent = True
+    for raw in cursor:
+        text = without_project(raw.strip())
+        found = BODY.match(text)
+        if not found:
+            is_adjacent = _add_plain(cursor, diagnostic, text, is_adjacent=is_adjacent)
+            if not is_adjacent:
+                continue
+        elif found["request"]:
+            if waiting:
+                diagnostic.add_request(waiting, Frame(), diagnostic.last_line)
+            end = _REQUEST_END.match(text, found.end())
+            waiting = named_frame(end[1] if end else text[found.end() :])
+            if end and end[2]:
+                diagnostic.add_request(waiting, place_of(end[3] or own_file, end[2]), cursor.log_line)
+                waiting = None
+        elif found["line_here"] and waiting:
+            diagnostic.add_request(
+                waiting, place_of(found["file_here"] or own_file, found["line_here"]), cursor.log_line
+            )
+            waiting = None
+        elif found["severity"] == "note":
+            diagnostic.add_note(text[found.end() :], place_of(found["file"], found["line"]), cursor.log_line)
+        else:
+            break
+        diagnostic.last_line = cursor.take()
+        is_adjacent = True
+    if waiting:
+        diagnostic.add_request(waiting, Frame(), diagnostic.last_line)
+    diagnostic.truncated = bool(waiting or diagnostic.chain.frames[-1].omitted)
+
+
+def _add_plain(cursor: Cursor, diagnostic: Diagnostic, text: str, *, is_adjacent: bool) -> bool:
+    """Add a line that has no place in it, if it is the diagnostic's."""
+    if skipped := _SKIPPED.match(text):
+        diagnostic.chain.add(Frame(omitted=int(skipped[1])), cursor.log_line)
+        return True
+    if text == "detected during:":
+        return True
+    if not text or not is_adjacent:
+        return False
+    if is_carets(cursor.peek()):
+        if not diagnostic.notes and len(diagnostic.chain.frames) == 1:
+            diagnostic.chain.amend(source=text)
+    elif text.startswith(_MORE_TEXT):
+        diagnostic.lines.append(text)
+    else:
+        return is_carets(text)
+    return True

@@ -1,0 +1,32 @@
+"""Errors of compiler drivers, assemblers and linkers that name no place in the source."""
+
+import re
+from collections.abc import Iterator
+
+from viewer.model import Kind, Trace
+from viewer.parsing.cursor import Cursor
+from viewer.parsing.formats.compilers.diagnostic import without_project
+
+HEADING = re.compile(
+    r"(?<![\w/.+-])(?P<tool>[\w/.+-]{0,200}(?:cc|\+\+|cc1plus|clang|collect2|ld|ptxas|nvlink|fatbinary)"
+    r"(?:-\d+|\.[a-z]+)?)"
+    r"(?:: (?:(?:fatal |internal compiler )?error: |(?=cannot find|library ))"
+    r"|(?: \S{1,400}, line \d+;)? (?:fatal|error) +: )(?P<text>.+)"
+)
+BODY = None
+
+_LINKERS = ("ld", "collect2", "nvlink")
+_SUMMARIES = ("ld returned", "linker command failed", "Ptx assembly aborted")
+
+
+def read(cursor: Cursor) -> Iterator[Trace]:
+    text = without_project(next(cursor).strip())
+    if not (found := HEADING.match(text)):
+        return
+    cursor.take()
+    if any(summary in (cursor.peek() or "") for summary in _SUMMARIES):
+        next(cursor)
+        cursor.take()
+    tool = found["tool"].rpartition("/")[2]
+    is_linker = any(name in tool for name in _LINKERS) or found["text"].startswith("linker")
+    yield cursor.trace(Kind.LINKER if is_linker else Kind.COMPILER, f"{tool}: {found['text']}", text)

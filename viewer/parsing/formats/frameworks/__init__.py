@@ -1,0 +1,56 @@
+"""The C++ stacks of machine-learning frameworks. Each can stand alone, or inside a Python exception's message."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from viewer.parsing.format import Format
+
+if TYPE_CHECKING:
+    from viewer.parsing.cursor import Cursor
+    from viewer.parsing.formats.frameworks.report import Report
+
+FORMATS = (
+    Format(
+        "paddle",
+        "frameworks.paddle",
+        cues=(
+            r"(?:PaddlePaddle|C\+\+|Python) Call ?[Ss]tacks",
+            r"C\+\+ Traceback \(most",
+            r"Error Message Summary:",
+            r"0x[0-9a-f]{6,16}p\b",
+            r"[0-9]  (?: ?void | ?std::string | )?(?:paddle|phi|egr)::",
+        ),
+    ),
+    Format(
+        "c10",
+        "frameworks.c10",
+        cues=(
+            r"Exception raised from ",
+            r"C\+\+ CapturedTraceback:",
+            r" \+ (?:0x)?[0-9a-f]+ \(0x[0-9a-f]+ in ",
+            r"frame #[0-9]+: [^ \n]+\) \[0x",
+            r" from (?:\?\?|[\w.]+\.cpp)?:0\b",
+        ),
+    ),
+    Format(
+        "dmlc",
+        "frameworks.dmlc",
+        cues=(r"\[bt\] \([0-9]", r"Stack trace(?: returned [0-9]+ entries)?:", r"[0-9]: (?:tvm::|TVMFuncCall)"),
+    ),
+    Format("tensorflow", "frameworks.tensorflow", cues=(r"\*\*\* Begin stack trace",)),
+    Format("ray", "frameworks.ray", cues=(r"\*\*\* StackTrace Information", r"\[0x[0-9a-f]+\] ray::")),
+)
+_BY_NAME = {format.name: format for format in FORMATS}
+
+
+def format_among(names: tuple[str, ...]) -> Format | None:
+    return next((_BY_NAME[name] for name in names if name in _BY_NAME), None) if names else None
+
+
+def read_report(format: Format, cursor: "Cursor") -> "Report":
+    """Read from the cursor's next line, and leave it after the last line taken."""
+    reader: Callable[[Cursor], Report] = import_module(f"viewer.parsing.formats.{format.module}").read_report
+    report = reader(cursor)
+    cursor.rewind()
+    return report

@@ -1,0 +1,75 @@
+"""PyTorch's C++ stacks: those of `c10::Error`, the NCCL watchdog and `TORCH_SHOW_CPP_STACKTRACES`."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from viewer.model import Frame, Role, Trace
+from viewer.parsing.cursor import Cursor, StackDraft, built
+from viewer.parsing.formats.frameworks.report import Report, lone_trace
+from viewer.parsing.syntax.native import FRAME_CACHE_SIZE, known, split_location, symbol_frame
+
+HEADING = re.compile(r"Exception raised from (.{1,1000}?) at .*\(most recent call first\):$|C\+\+ CapturedTraceback:$")
+BODY = re.compile(r"frame #\d+: (?=.*(?:\(0x[0-9a-f]+ in |\[0x))|(?<!\S)#\d+ (?!0x)(?=\S.* from \S*:(?:\d+|\?)$)")
+
+# frame #2: c10::Foo::run() + 0x96 (0x7f622d41df86 in /lib/libc10.so)
+_NUMBERED = re.compile(r"(?:frame #(\d{1,9}):|#(\d{1,9})) (.*)")
+_IN_MODULE = re.compile(r"(?:(.*) )?\+ (0x[0-9a-f]+|\d+) \((0x[0-9a-f]+) in (.*)\)$")
+_LIBRARY = re.compile(r"\.so(?:\.\d+)*$|/bin/[^/]+$")
+
+
+def read(cursor: Cursor) -> Iterator[Trace]:
+    return lone_trace(cursor, read_report(cursor), "c10::Error")
+
+
+def read_report(cursor: Cursor) -> Report:
+    stacks = [StackDraft()]
+    lines: list[str] = []
+    last = -1
+    is_adjacent = True
+    for raw in cursor:
+        text = raw.strip()
+        number, frame = _frame(text)
+        if frame:
+            if number <= last:
+                break
+            stacks[-1].add(frame, cursor.log_line)
+            last = number
+        elif heading := HEADING.match(text):
+            if stacks[-1].frames:
+                if not is_adjacent or not heading[1] or text in lines:
+                    break
+                # The watchdog throws the error again, from its own loop.
+                stacks.append(StackDraft(f"thrown again in {heading[1]}", Role.THREAD))
+                last = -1
+            lines += [text] if heading[1] else []
+        elif text != "<omitting python frames>":
+            is_adjacent = is_adjacent and not text
+            continue
+        cursor.take()
+        is_adjacent = True
+    return Report(built(*stacks), tuple(lines[:1]), truncated=not stacks[-1].frames)
+
+
+@lru_cache(FRAME_CACHE_SIZE)
+def _frame(text: str) -> tuple[int, Frame | None]:
+    if not (numbered := _NUMBERED.match(text)):
+        return 0, None
+    if numbered[2]:
+        return int(numbered[2]), _captured_frame(numbered[3])
+    if found := _IN_MODULE.match(numbered[3]):
+        function = known(found[1])
+        offset = found[2] if not function and found[2].startswith("0x") else None
+        return int(numbered[1]), Frame(function, address=found[3], module=found[4], offset=offset)
+    return int(numbered[1]), symbol_frame(numbered[3])
+
+
+def _captured_frame(text: str) -> Frame | None:
+    """`f() from a.cpp:12`. Where addr2line is not used, the place is a module and a decimal offset."""
+    function, separator, place = text.rpartition(" from ")
+    if not separator or ":" not in place or text.startswith("0x"):
+        return None
+    file, line, _ = split_location(place.partition(" (discriminator")[0])
+    if file and _LIBRARY.search(file):
+        return Frame(known(function), module=file, offset=hex(line) if line else None)
+    return Frame(known(function), file, line)

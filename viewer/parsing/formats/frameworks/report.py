@@ -1,0 +1,51 @@
+"""What a framework prints about an error, and the trace that it makes where no Python traceback stands above it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from viewer.model import Kind, Pairs, Stack, Trace
+from viewer.parsing.cursor import Cursor
+
+# The error stands above its stack: in `what():`, a failed check, a logged line, or the end of a cut-off traceback.
+_ERROR = re.compile(r"what\(\): +|terminated with exception: |(?=Check failed)|^(?=[\w.]*(?:Error|NotMet): \S)")
+_TERMINATE = re.compile(r"terminat(?:e called|ing with|ing due)|ProcessGroupNCCL\.cpp:\d+\]")
+_REACH = 12
+
+
+class Report(NamedTuple):
+    stacks: tuple[Stack, ...]
+    lines: tuple[str, ...] = ()  # its own account of the error
+    title: str = ""
+    details: Pairs = ()
+    truncated: bool = False
+
+
+def lone_trace(cursor: Cursor, report: Report, untitled: str) -> Iterator[Trace]:
+    if not report.stacks and not report.title:
+        return
+    lines, title = _take_error(cursor)
+    message = "\n".join([*lines, *report.lines])
+    yield cursor.trace(
+        Kind.CRASH,
+        report.title or title or untitled,
+        message,
+        report.stacks,
+        details=report.details,
+        truncated=report.truncated,
+    )
+
+
+def _take_error(cursor: Cursor) -> tuple[list[str], str]:
+    """The lines from the error down to the stack, and the error's own words."""
+    behind = [text.strip() for text in cursor.behind(_REACH)]
+    errors = ((count, found) for count, text in enumerate(behind, 1) if (found := _ERROR.search(text, 0, 2000)))
+    count, found = next(errors, (0, None))
+    if found is None:
+        return [], ""
+    title = found.string[max(found.end(), found.string.find("Check failed")) :]
+    while count < len(behind) and _TERMINATE.search(behind[count]):
+        count += 1
+    for position in range(count):
+        cursor.take_behind(position)
+    return [text for text in reversed(behind[:count]) if text], title.rpartition("terminated with exception: ")[2]

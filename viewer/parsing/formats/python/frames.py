@@ -1,0 +1,94 @@
+"""Reads the frames of one traceback, with their source lines."""
+
+import re
+from functools import lru_cache
+
+from viewer.model import Frame
+from viewer.parsing.cursor import Cursor, StackDraft
+from viewer.parsing.formats import frameworks
+from viewer.parsing.formats.python.lines import Line, Part, classify
+from viewer.parsing.syntax.native import FRAME_CACHE_SIZE
+
+_NATIVE_FILES = (".cc", ".h", ".cpp", ".cu", ".hpp")
+_ENDS = frozenset((Part.HEADING, Part.LINK, Part.MEMBER, Part.GROUP_END))
+_NEVER_SOURCE = _ENDS | {Part.ARROW, Part.OMITTED}
+# Carets, and the numbered lines around IPython's arrow.
+_DECORATION = re.compile(r"[~^ ]+$|\d+(?: |$)|\(\.\.\.\)")
+NATIVE_FRAME = re.compile(r"\[bt\] \(\d|\d+: \S")
+
+
+def read_frames(cursor: Cursor, stack: StackDraft) -> None:
+    """Read a heading, if there is one, and frames up to the exception or whatever else ends them."""
+    above: Line | None = None  # the last frame's line
+    wants_source = False
+    has_heading = False
+    for text in cursor:
+        line = classify(text)
+        part = line.part
+        if part is Part.FRAME:
+            _add_frame(stack, line.frame, cursor.take())
+            above, wants_source = line, True
+        elif above and 0 < above.indent < line.indent and part not in _NEVER_SOURCE:
+            if wants_source and stack.frames:
+                stack.frames[-1] = _with_source(stack.frames[-1], line.text)
+            wants_source = False
+            cursor.take()
+        elif part is Part.HEADING and not stack.frames:
+            has_heading = True
+            cursor.take()
+        elif part in _ENDS or _is_exception(cursor, line) or _is_native(cursor, line, bare=has_heading and not above):
+            cursor.back()
+            return
+        elif _add_other(cursor, stack, line, wants_source=wants_source and above is not None and not above.indent):
+            wants_source = False
+    cursor.rewind()
+
+
+def _add_frame(stack: StackDraft, frame: Frame, log_line: int) -> None:
+    # TVM closes its C++ frames with the place of the failed check.
+    if frame.function or not (frame.file or "").endswith(_NATIVE_FILES):
+        stack.add(frame, log_line)
+
+
+@lru_cache(FRAME_CACHE_SIZE)
+def _with_source(frame: Frame, source: str) -> Frame:
+    return frame._replace(source=source) if source.strip("~^") else frame
+
+
+def _add_other(cursor: Cursor, stack: StackDraft, line: Line, *, wants_source: bool) -> bool:
+    """Add a line that indentation does not explain, if it is the traceback's."""
+    if line.part is Part.OMITTED:
+        stack.add(line.frame, cursor.take())
+    elif line.part is Part.ARROW:
+        if not stack.frames or stack.frames[-1].source is not None:
+            stack.add(Frame(), cursor.log_line)
+        stack.amend(line=line.frame.line, source=line.frame.source)
+        cursor.take()
+    elif stack.frames and _DECORATION.match(line.text):
+        cursor.take()
+    elif (
+        wants_source and stack.frames and line.part in (Part.TEXT, Part.NAME) and _is_cpython(stack.frames[-1], cursor)
+    ):
+        stack.frames[-1] = _with_source(stack.frames[-1], line.text)
+        cursor.take()
+    else:
+        return False
+    return True
+
+
+def _is_cpython(frame: Frame, cursor: Cursor) -> bool:
+    """Whether a frame's source would stand bare under it. IPython's comes behind an arrow."""
+    return frame.line is not None and not any(classify(cursor.peek(ahead) or "").part is Part.ARROW for ahead in (1, 2))
+
+
+def _is_exception(cursor: Cursor, line: Line) -> bool:
+    if line.part is not Part.NAME:
+        return line.part is Part.EXCEPTION
+    following = (classify(cursor.peek(ahead) or "").part for ahead in (1, 2, 3))
+    decisive = (Part.FRAME, Part.EXCEPTION, Part.ARROW, Part.HEADING, Part.LINK)
+    return next((part for part in following if part in decisive), Part.LINK) in (Part.HEADING, Part.LINK)
+
+
+def _is_native(cursor: Cursor, line: Line, *, bare: bool) -> bool:
+    """Whether a framework's C++ stack starts here. MXNet and TVM put theirs under Python's own heading."""
+    return bool(bare and NATIVE_FRAME.match(line.text)) or frameworks.format_among(cursor.recognised_by) is not None
