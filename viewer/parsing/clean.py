@@ -8,13 +8,14 @@ from viewer.parsing.prefixes import split_prefix
 ESCAPE_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)|[()][0-9A-B]|[=>78M])")
 
 # Mess that can hide every cue of a trace is a cue itself.
-CUES = (r"\xc2\xa0(?:\xc2\xa0|at|in|0x|line|error|warning)", r"(?:0x[0-9a-f]+|[0-9][:,#]|Traceback|File)\xc2\xa0")
+CUES = (r"\xc2\xa0 ?(?:\xc2\xa0|\[?0x|(?:at|in|line|error:|warning:|panicked)(?: |\xc2\xa0)|\(most)",)
 
 _SPACES = {"\xa0": " ", "\u202f": " ", "\u2007": " ", "\u200b": "", "\ufeff": "", "\0": ""}
 _JSON_STRING = r'"(?:[^"\\]|\\.)*+"'
 _JSON_FIELD = rf'"([^"\\]*+)" ?: ?({_JSON_STRING}|\d+)'
 _MESSAGE_KEYS = ("log", "message", "msg", "MESSAGE", "textPayload", "text", "line", "body", "data", "output", "Output")
 _ORIGIN_KEYS = ("host", "hostname", "pod", "container", "stream", "rank", "pid", "_PID", "Test")
+_LONG_VALUE = 60
 _SYSLOG_CODES = {"#011": "\t", "#015": "\r", "#033": "\x1b"}
 _CRI_HEAD = r"\S+Z (std(?:out|err)) ([PF])(?: |$)"
 _MPI_TAG = r"\[\d+,\d+\]<std(?:out|err)>:"
@@ -65,7 +66,7 @@ def _open_json(text: str) -> list[str]:
         return _open_quoted(text)
     fields = {key: _decode(value) for key, value in re.findall(_JSON_FIELD, text[record.start() :])}
     message_key = next((key for key in _MESSAGE_KEYS if key in fields), None)
-    values = [value for key, value in fields.items() if key == message_key or "\n" in value]
+    values = [value for key, value in fields.items() if key == message_key or "\n" in value or len(value) > _LONG_VALUE]
     front = text[: record.start()]
     if not values or "Error" in front or "Exception" in front:
         return [text]

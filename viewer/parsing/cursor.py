@@ -11,6 +11,10 @@ PATIENCE = 10
 MAX_TITLE_LENGTH = 300
 
 
+def shortened(title: str) -> str:
+    return title if len(title) <= MAX_TITLE_LENGTH else title[: MAX_TITLE_LENGTH - 1] + "…"
+
+
 class Cursor:
     """Iterates over lines, from the one that may open a trace, and remembers which of them the parser takes.
 
@@ -110,11 +114,9 @@ class Cursor:
         indexes = self.taken[self._reported :] or self.taken[-1:] or [self._start]
         self._reported = len(self.taken)
         numbers = self._lines.numbers
-        if len(title) > MAX_TITLE_LENGTH:
-            title = title[: MAX_TITLE_LENGTH - 1] + "…"
         name = more.pop("format", self._format_name)
         first, last = numbers[min(indexes)], numbers[max(indexes)]
-        return Trace(self._path, name, kind, title, message, first, last, stacks, **more)
+        return Trace(self._path, name, kind, shortened(title), message, first, last, stacks, **more)
 
 
 class StackDraft:

@@ -3,46 +3,88 @@
 import re
 from bisect import bisect_left
 
-from viewer.model import Kind, Trace
+from viewer.model import Kind, Role, Trace
+from viewer.parsing.cursor import shortened
 from viewer.parsing.lines import Lines
+from viewer.parsing.prefixes import is_log_line, split_prefix
 
-# How far before a trace its error may stand, and how many other lines may come between.
-_REACH = 16
-_MAX_GAP = 4
+# How many other lines of its own process, or of the whole log, may stand between an error and its trace.
+MAX_GAP = 5
+MAX_DISTANCE = 30
+# A kernel's assertion fails once in every thread.
+MAX_MESSAGE_LINES = 12
 
 _ERROR = re.compile(
-    r"Check failed|CHECK failed|what\(\):|terminate called|terminating (?:with|due to)|[Aa]ssertion\b.*\bfailed"
-    r"|^F\d{4,8} \d|\bF [\w./-]+:\d+\] |pure virtual method called|\*\*\* (?:stack smashing|buffer overflow|Error in)"
+    r"Check failed|CHECK failed|what\(\):|terminate called|terminating (?:with|due to)|ssertion\b.{0,1000}failed"
+    r"|^F\d{4,8} \d|pure virtual method called|\*\*\* (?:stack smashing|buffer overflow|Error in)"
     r"|^(?:free|malloc|realloc|munmap_chunk)\(\): |^double free or|^corrupted (?:size|double)|^LLVM ERROR|^UNREACHABLE"
 )
-_HEADER = re.compile(r"^\[?F\d{4,8} [^\]]*\] |^.*what\(\): +|^.*(?=Check failed)")
+_BEFORE_REASON = re.compile(r"^\[?F\d{4,8} [^\]]*\] |^.*what\(\): +|^.*(?=Check failed|Assertion )")
 # These say only how the program ended; the error before them says why.
-_BARE_TITLE = re.compile(r"SIG(?:ABRT|ILL|TRAP)\b|Check failure|Backtrace|Aborted")
+_BARE_TITLES = ("SIGABRT", "SIGILL", "SIGTRAP", "Check failure", "Backtrace", "Aborted", "Stack dump")
+_MAX_SEARCHED = 1000
+
 KINDS = frozenset((Kind.CRASH, Kind.EXCEPTION, Kind.DUMP, Kind.CHECKER))
 
 
-def error_lines(lines: Lines, first_line: int) -> list[int]:
-    """The indexes of the free lines before a line of the log, from the first that states an error to the last."""
-    start = bisect_left(lines.numbers, first_line)
+def _is_error(text: str) -> bool:
+    # Most lines are let go by the quicker test.
+    is_likely = "ailed" in text or "(): " in text or "termina" in text or not is_log_line(text) or text[0] == "F"
+    return is_likely and _ERROR.search(text, 0, _MAX_SEARCHED) is not None
+
+
+def error_lines(lines: Lines, start: int) -> list[int]:
+    """The free lines before an index that state an error, and those that go on with its text."""
     found: list[int] = []
-    gap = 0
-    for index in range(start - 1, max(-1, start - 1 - _REACH), -1):
+    between: list[int] = []
+    for index in range(start - 1, -1, -1):
         text = lines.texts[index]
-        if lines.claimed[index] or gap > _MAX_GAP:
+        if lines.claimed[index] or len(between) > MAX_GAP:
             break
-        if _ERROR.search(text, 0, 2000):
-            found.append(index)
-            gap = 0
+        if _is_error(text):
+            found += [*(other for other in between if not is_log_line(lines.texts[other])), index]
+            between = []
+        elif lines.anchors[index]:
+            break
         elif text:
-            gap += 1
+            between.append(index)
     return found[::-1]
+
+
+class StrayErrors:
+    """The free error lines of all streams. An error often lacks a prefix that its trace has, or has another."""
+
+    def __init__(self, streams: list[Lines]) -> None:
+        self._errors = sorted(
+            (
+                (stream.numbers[index], index, stream)
+                for stream in streams
+                for index in stream.free_anchors()
+                if _is_error(stream.texts[index])
+            ),
+            key=lambda error: error[0],
+        )
+
+    def before(self, trace: Trace) -> tuple[Lines, list[int]] | None:
+        stop = bisect_left(self._errors, trace.first_line, key=lambda error: error[0])
+        for number, index, stream in reversed(self._errors[max(0, stop - MAX_DISTANCE) : stop]):
+            is_near = number >= trace.first_line - MAX_DISTANCE and not stream.claimed[index]
+            if is_near and split_prefix(stream.whole[index])[1] in ("", trace.origin):
+                has_reason = "what():" in "".join(stream.texts[index + 1 : index + 2])
+                return stream, error_lines(stream, index + 1 + has_reason)
+        return None
 
 
 def with_error(trace: Trace, lines: Lines, indexes: list[int]) -> Trace:
     texts = [lines.texts[index].strip() for index in indexes]
     fresh = [text for text in texts if text not in trace.message]
+    if len(fresh) > MAX_MESSAGE_LINES:
+        fresh[MAX_MESSAGE_LINES:] = [f"… and {len(fresh) - MAX_MESSAGE_LINES} more lines"]
     message = "\n".join([*fresh, trace.message]).rstrip()
     trace = trace._replace(message=message, first_line=min(trace.first_line, lines.numbers[indexes[0]]))
-    if _BARE_TITLE.match(trace.title):
-        trace = trace._replace(title=_HEADER.sub("", texts[-1])[:300] or trace.title, kind=Kind.CRASH)
+    if trace.title.startswith(_BARE_TITLES):
+        reason = next(filter(_is_error, reversed(texts)), "")
+        trace = trace._replace(title=shortened(_BEFORE_REASON.sub("", reason)) or trace.title, kind=Kind.CRASH)
+        if len(trace.stacks) == 1:
+            trace = trace._replace(stacks=(trace.stacks[0]._replace(role=Role.FAILURE),))
     return trace

@@ -1,6 +1,6 @@
 """Lines on their way from the log to a parser."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from viewer.parsing.format import Format
@@ -37,6 +37,18 @@ class Lines:
             [self.anchors[index] for index in indexes],
             [self.whole[index] for index in indexes],
         )
+
+    def free_anchors(self) -> Iterator[int]:
+        """The indexes of the recognised lines that are not claimed by the time they are reached."""
+        index = self.claimed.find(0)
+        while index >= 0:
+            if self.anchors[index]:
+                yield index
+            index = self.claimed.find(0, index + 1)
+
+    def claim(self, indexes: Sequence[int]) -> None:
+        for index in indexes:
+            self.claimed[index] = 1
 
     def prefix(self, index: int) -> str:
         return self.whole[index][: len(self.whole[index]) - len(self.padded[index])]

@@ -40,23 +40,14 @@ def read_passage(path: str, raw: list[str], first_line: int, already_taken: Set[
         if already_taken:
             stream.claimed[:] = bytes(number in already_taken for number in stream.numbers)
         readings += _read_stream(path, stream, last_resort=False)
-    for reading in readings:
-        _add_error_lines(reading)
+    _add_error_lines(readings, streams)
     for stream in streams:
         readings += _read_stream(path, stream, last_resort=True)
     return Passage(readings, len(streams))
 
 
-def _free_anchors(stream: Lines) -> Iterator[int]:
-    index = stream.claimed.find(0)
-    while index >= 0:
-        if stream.anchors[index]:
-            yield index
-        index = stream.claimed.find(0, index + 1)
-
-
 def _read_stream(path: str, stream: Lines, *, last_resort: bool) -> Iterator[Reading]:
-    for index in _free_anchors(stream):
+    for index in stream.free_anchors():
         for anchor in stream.anchors[index]:
             if anchor.format.last_resort == last_resort and (reading := _read(path, stream, index, anchor)):
                 yield reading
@@ -78,8 +69,7 @@ def _read(path: str, stream: Lines, index: int, anchor: Anchor) -> Reading | Non
     if not traces:
         return Reading([], stream, [index], ran_out=True) if cursor.ran_out else None
     taken = sorted(cursor.taken) or [index]
-    for position in taken:
-        stream.claimed[position] = 1
+    stream.claim(taken)
     if prefix := stream.prefix(taken[-1]) or cursor.front:
         traces = [_with_origin(trace, prefix) for trace in traces]
     return Reading(traces, stream, taken, cursor.ran_out)
@@ -95,12 +85,22 @@ def _with_origin(trace: Trace, prefix: str) -> Trace:
     return trace._replace(origin=origin.name, rank=origin.rank, details=details)
 
 
-def _add_error_lines(reading: Reading) -> None:
-    stream = reading.stream
-    if not reading.traces or reading.traces[0].kind not in lead_in.KINDS:
-        return
-    if indexes := lead_in.error_lines(stream, reading.first_line):
-        reading.traces[0] = lead_in.with_error(reading.traces[0], stream, indexes)
-        reading.taken[:0] = indexes
-        for index in indexes:
-            stream.claimed[index] = 1
+def _add_error_lines(readings: list[Reading], streams: list[Lines]) -> None:
+    unexplained = []
+    for reading in readings:
+        if reading.traces and reading.traces[0].kind in lead_in.KINDS:
+            if indexes := lead_in.error_lines(reading.stream, reading.taken[0]):
+                reading.taken[:0] = indexes
+                _explain(reading, reading.stream, indexes)
+            else:
+                unexplained.append(reading)
+    if len(streams) > 1:
+        strays = lead_in.StrayErrors(streams)
+        for reading in sorted(unexplained, key=lambda reading: reading.first_line):
+            if (found := strays.before(reading.traces[0])) and found[1] and found[0] is not reading.stream:
+                _explain(reading, *found)
+
+
+def _explain(reading: Reading, stream: Lines, indexes: list[int]) -> None:
+    reading.traces[0] = lead_in.with_error(reading.traces[0], stream, indexes)
+    stream.claim(indexes)

@@ -29,6 +29,7 @@ _LAYERS = (
     r"==\d+==",
     r"(?<![^\s\]] )(?<!   )\d{1,5}:(?= |$)|(?<=Z )\d{1,5}:(?= |$)",  # ctest, srun
     r"\d{1,3}>",  # MSBuild
+    r"#\d+ \d+\.\d+(?= )",  # docker build
     r"[A-Za-z][\w.-]*[-_]\d+ +\|",  # docker compose
     r"[a-z][\w.-]*: (?=\[rank)",  # pdsh
 )

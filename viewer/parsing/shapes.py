@@ -21,19 +21,14 @@ _FIELD = r"\w[\w.\-/]*+"
 _NOT_A_PREFIX = re.compile(r"(?:^|\s)(?:E|\.{0,2}/[\w./-]*[A-Za-z])$")
 
 
-class Shape(NamedTuple):
-    pattern: re.Pattern[str]  # its groups are the fields that may tell processes apart
-    words: tuple[str, ...]  # the fields that never change
-
-
 class _Example(NamedTuple):
     separators: tuple[str, ...]  # one more than there are fields, without blanks
     fields: tuple[str, ...]
     changing: tuple[bool, ...]
 
 
-def infer_shapes(lines: Lines) -> list[Shape]:
-    """The longest first."""
+def infer_shapes(lines: Lines) -> list[re.Pattern[str]]:
+    """The longest first. Their groups are the fields that may tell processes apart."""
     prefixes: list[str] = []
     for index in compress(range(len(lines.texts)), lines.anchors):
         anchor = lines.anchors[index][0]
@@ -95,25 +90,22 @@ def _example(prefix: str) -> _Example | None:
 
 
 @lru_cache(256)
-def _shape(family: frozenset[_Example]) -> Shape:
+def _shape(family: frozenset[_Example]) -> re.Pattern[str]:
     separators = next(iter(family)).separators
     parts = []
-    words = []
     for position, separator in enumerate(separators[:-1]):
         values = {re.sub("0+", "0", example.fields[position]) for example in family}
         value = min(values)
         field = re.escape(value).replace("0", r"\d++") if len(values) == 1 else _FIELD
         if any(example.changing[position] for example in family):
             field = LEVEL if all(re.fullmatch(LEVEL, value) for value in values) else _changing_field(values)
-        elif len(values) > 1 or "0" in value:
-            field = f"({field})"
         else:
-            words.append(value)
+            field = f"({field})"
         parts += [_separator(separator), r"\s*+", field]
     last = separators[-1]
     # The bars of a Python exception group look like a prefix, and its rules have a plus in their place.
     parts.append(_separator(last[:-1]) + r"(?:\s*\||(?=\s*\+[-+ ]))" if last.endswith("|") else _separator(last))
-    return Shape(re.compile("".join(parts) + (r"[ \t]?" if last else r"(?:[ \t]|$)")), tuple(words))
+    return re.compile("".join(parts) + (r"[ \t]?" if last else r"(?:[ \t]|$)"))
 
 
 def _changing_field(values: set[str]) -> str:

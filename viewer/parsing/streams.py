@@ -1,11 +1,12 @@
 """Splits a passage into streams, each the lines of one process without their prefixes."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
-from itertools import compress, groupby
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import compress, groupby, repeat
 
-from viewer.parsing.lines import Lines
-from viewer.parsing.shapes import Shape, infer_shapes
+from viewer.parsing.lines import Anchors, Lines
+from viewer.parsing.shapes import infer_shapes
 from viewer.parsing.wraps import repair_layout
 
 # How many recognised lines after a stray heading are searched for its frames.
@@ -18,57 +19,50 @@ def split_streams(passage: Lines) -> list[Lines]:
     shapes = infer_shapes(passage)
     if not shapes:
         return [passage]
-    count = len(passage.texts)
-    peeled = Lines(list(passage.padded), passage.numbers, passage.anchors, passage.whole)
-    keys: list[Key] = [()] * count
-    shape_numbers = [-1] * count
-    remaining: Sequence[int] = range(count)
-    for number, shape in enumerate(shapes):
-        for index, key in _peel(peeled, remaining, shape):
-            keys[index] = key
-            shape_numbers[index] = number
-        remaining = [index for index in remaining if shape_numbers[index] < 0]
-    _adopt_first_lines(peeled, keys, shape_numbers)
+    matches = _match(passage, shapes)
+    peeled = list(passage.padded)
+    keys: list[Key] = [()] * len(peeled)
+    # Shapes with as many fields are judged together, since one process may print several.
+    for field_count in {shape.groups for shape in shapes}:
+        found = {index: match for index, match in enumerate(matches) if match and match.re.groups == field_count}
+        if len(found) > 1:
+            for (index, match), key in zip(found.items(), _keys(passage, found), strict=False):
+                peeled[index], keys[index] = peeled[index][match.end() :], key
+    _adopt_first_lines(passage, keys)
     members: dict[Key, list[int]] = defaultdict(list)
     for index, key in enumerate(keys):
         members[key].append(index)
-    return [repair_layout(peeled.select(indexes)) for indexes in members.values()]
+    lines = Lines(peeled, passage.numbers, passage.anchors, passage.whole)
+    return [repair_layout(lines.select(indexes)) for indexes in members.values()]
 
 
-def _peel(lines: Lines, candidates: Sequence[int], shape: Shape) -> list[tuple[int, Key]]:
-    """Take the prefix off the candidates that have this shape, and say whose each is."""
-    texts, anchors, match = lines.padded, lines.anchors, shape.pattern.match
-    indexes, rests, fields = [], [], []
-    for index in candidates:
-        if found := match(text := texts[index]):
-            rest = text[found.end() :]
-            if not anchors[index] or len(rest) >= anchors[index][0].length or anchors[index][0].format.last_resort:
-                indexes.append(index)
-                rests.append(rest)
-                fields.append(found.groups())
-    if len(indexes) < 2:
-        return []
-    for index, rest in zip(indexes, rests, strict=True):
-        texts[index] = rest
-    anchored = [bool(anchors[index]) for index in indexes]
-    headings = [anchors[index][0].is_heading for index in compress(indexes, anchored)]
-    columns = _naming_columns(list(zip(*fields, strict=True)), anchored, headings)
-    keys = zip(*([word] * len(indexes) for word in shape.words), *columns, strict=True)
-    return list(zip(indexes, keys if shape.words or columns else [()] * len(indexes), strict=True))
+def _match(lines: Lines, shapes: list[re.Pattern[str]]) -> list[re.Match[str] | None]:
+    """Each line's prefix, by the first shape that fits and leaves what a format recognised."""
+    matches: list[re.Match[str] | None] = [None] * len(lines.texts)
+    for shape in shapes:
+        for index, (text, anchors) in enumerate(zip(lines.texts, lines.anchors, strict=True)):
+            if not matches[index] and (found := shape.match(text)):
+                if not anchors or len(text) - found.end() >= anchors[0].length or anchors[0].format.last_resort:
+                    matches[index] = found
+    return matches
 
 
-def _naming_columns(columns: list[Sequence[str]], anchored: list[bool], headings: list[bool]) -> list[Sequence[str]]:
-    """The fields that name a process, as opposed to those that count or measure something."""
+def _keys(lines: Lines, matches: dict[int, re.Match[str]]) -> Iterator[Key]:
+    """Whose each line is: the number of its fields, and those that name a process rather than count or measure."""
+    columns = list(zip(*map(re.Match.groups, matches.values()), strict=True))
+    if not columns:
+        return repeat(())
+    anchors = [lines.anchors[index] for index in matches]
+    headings = [line[0].is_heading for line in anchors if line]
     chosen: list[Sequence[str]] = []
-    for column in sorted(columns, key=lambda column: len(set(column))):
-        keys = list(zip(*chosen, column, strict=True)) if chosen else column
-        if _names_processes(keys, anchored, headings):
+    for variety, column in sorted((len(set(column)), column) for column in columns):
+        if variety > 1 and _names_processes(list(zip(*chosen, column, strict=True)), anchors, headings):
             chosen.append(column)
-    return [column for column in columns if any(column is other for other in chosen)]
+    return zip(repeat(len(columns)), *chosen)
 
 
-def _names_processes(keys: Sequence[Hashable], anchored: list[bool], headings: list[bool]) -> bool:
-    anchored_keys = list(compress(keys, anchored))
+def _names_processes(keys: Sequence[Hashable], anchors: list[Anchors], headings: list[bool]) -> bool:
+    anchored_keys = list(compress(keys, anchors))
     starts_with_heading = dict(zip(reversed(anchored_keys), reversed(headings), strict=True))
     sizes = Counter(keys)
     if sum(sizes[key] for key in starts_with_heading) < 2 * len(starts_with_heading):
@@ -82,10 +76,10 @@ def _names_processes(keys: Sequence[Hashable], anchored: list[bool], headings: l
     return comes_back and (headed == 0 or headless <= headed)
 
 
-def _adopt_first_lines(lines: Lines, keys: list[Key], shape_numbers: list[int]) -> None:
+def _adopt_first_lines(lines: Lines, keys: list[Key]) -> None:
     """Move a trace's first line to the stream of the rest, where its prefix is missing or has grown."""
     anchored = list(compress(range(len(keys)), lines.anchors))
-    if len({shape_numbers[index] for index in anchored}) < 2:
+    if len({keys[index][:1] for index in anchored}) < 2:
         return
     seen: set[Key] = set()
     for position, index in enumerate(anchored):
@@ -93,7 +87,7 @@ def _adopt_first_lines(lines: Lines, keys: list[Key], shape_numbers: list[int]) 
         if key not in seen or lines.anchors[index][0].is_heading:
             following = anchored[position + 1 : position + _ADOPTION_REACH]
             heir = _rest_of_trace(lines, index, following, keys, seen)
-            if heir is not None and shape_numbers[heir] != shape_numbers[index]:
+            if heir is not None and keys[heir][:1] != key[:1]:
                 keys[index] = keys[heir]
         seen.add(keys[index])
 
@@ -101,14 +95,14 @@ def _adopt_first_lines(lines: Lines, keys: list[Key], shape_numbers: list[int]) 
 def _rest_of_trace(lines: Lines, first: int, following: list[int], keys: list[Key], seen: set[Key]) -> int | None:
     formats = {anchor.format.name for anchor in lines.anchors[first]}
     own = next((index for index in following if keys[index] == keys[first]), None)
-    if own is not None and lines.anchors[own][0].format.name in formats and not lines.anchors[own][0].is_heading:
+    if own is not None and any(a.format.name in formats and not a.is_heading for a in lines.anchors[own]):
         return None
     begun = {keys[first]}
     for index in following:
-        anchor = lines.anchors[index][0]
+        anchor = next((anchor for anchor in lines.anchors[index] if anchor.format.name in formats), None)
         is_next = index <= first + 2
         is_free = keys[index] not in begun and (is_next or keys[index] not in seen)
-        if is_free and anchor.format.name in formats and (not anchor.is_heading or (is_next and own is None)):
+        if is_free and anchor and (not anchor.is_heading or (is_next and own is None)):
             return index
         begun.add(keys[index])
     return None

@@ -1,5 +1,6 @@
 """Repairs the layout of pasted text: lines broken at a fixed width, and a blank line after every line."""
 
+import re
 from collections import Counter
 from itertools import compress, pairwise
 
@@ -115,6 +116,7 @@ def _join_if_wrapped(lines: Lines, breaks: set[int], width: int) -> Lines | None
         if stop - start > 1 and len(lines.padded[start]) == width and not _is_first_piece(lines, stop - 1, sure=False):
             closes = (_depth(first) > 0 and _depth(text) == 0) or (first.count('"') % 2 and not text.count('"') % 2)
             completes = bool(anchors) and not any(lines.anchors[start:stop])
+            completes = completes or bool(anchors and not first[-1:].isdigit() and re.fullmatch(r"\S*:\d+", lines.texts[stop - 1]))
             is_sure = closes or completes or (stop - start > 2 and anchors)
             evidence[first.translate(ZEROS)] = 3 if is_sure else 1 + bool(anchors and width in _USUAL_WIDTHS) * 2
     return joined if sum(evidence.values()) >= 3 else None

@@ -15,7 +15,7 @@ _REPORT = re.compile(
     rf"|(?P<location>{PATH}:\d+(?::\d+)?|<unknown>): runtime error: "
 )
 HEADING = re.compile(_REPORT.pattern + r"|(?:Ind|D)irect leak of \d+ byte")
-BODY = re.compile(r"#\d+ (?:0x[0-9a-f]+ (?:in | ?\()|(?!0x)\S)")
+BODY = re.compile(r"#\d+ (?:0x[0-9a-f]+ (?:in | ?\()|[A-Za-z_(<~])")
 
 _ACCESS = r"(?:READ|WRITE|(?:Previous )?(?:[Aa]tomic )?(?:[Rr]ead|[Ww]rite)) of size \d+"
 _LAYOUT = Layout(

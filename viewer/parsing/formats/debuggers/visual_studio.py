@@ -9,7 +9,7 @@ from viewer.parsing.syntax.dump import Dump, Layout, Numbered
 
 _START = r"(?:\[Inline Frame\] )?(?<![\w.+-])([\w.+-]++)(?<=\.(?i:dll|exe|pyd))!"
 HEADING = re.compile(r"(?:Exception thrown|Unhandled exception) at 0x\w+ (?:\(\S+\) )?in \S+: (?:0x\w+: )?(.+)")
-BODY = re.compile(rf"(?:>\s+)?{_START}")
+BODY = re.compile(rf"(?:>\t)?{_START}")
 
 _FRAME = re.compile(rf"(?:>\s*)?{_START}(.+)|(?:>\s*)?([0-9a-f]{{8,16}}\(\)(?:\s.*)?)")
 _LANGUAGE = re.compile(r"\s(?:C\+\+|C#?|Unknown)$")

@@ -10,7 +10,7 @@ from viewer.parsing.syntax.dump import Dump, Layout, Numbered
 _WORD = r"(?:[0-9a-f-]{8}`?[0-9a-f-]{8}|[0-9a-f-]{8})"
 _COLUMNS = rf"(?:([0-9a-f]{{2,4}}) +)?(?:{_WORD}|\(Inline(?: Function)?\)) +{_WORD}(?: +(?:{_WORD}|:)(?= ))*+ +(?=\S)"
 HEADING = re.compile(r"(?:# +)?(?:Child-SP|ChildEBP) +RetAddr")
-BODY = re.compile(rf"(?<![\w`:.-]){_COLUMNS}")
+BODY = re.compile(rf"(?<![\w`.-])(?<!\d:){_COLUMNS}")
 
 _START = re.compile(_COLUMNS)
 _LOCATION = re.compile(r" \[([^\[\]]+) @ (\d{1,9})\]")
