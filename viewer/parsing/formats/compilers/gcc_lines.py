@@ -44,7 +44,9 @@ _SCOPE = r"In (?:instantiation of|substitution of|(?:\w+ ){0,2}(?:function|const
 _CONTEXT = rf"(?:({PATH}): ?)?(?:({_SCOPE}) ?(?:[‘'`](.*)[’'] ?中?)?[:,：]|At (?:global scope|top level):|在全局域：)$"
 _INCLUDE = r"(?:In file included |In module imported )?from ([^\s:][^:]*(?::[\\/][^:]*)?):(\d{1,9})(?::\d+)?[:,]$"
 
-OPENING = rf"(?=In file included ){_INCLUDE}|{_CONTEXT}|{_PLACE} +(?:{_SEVERITY}|(?:recursively )?(?:required|instantiated) |in \W?constexpr)"
+_CHAINED = r"(?:recursively )?(?:required|instantiated) |in \W?constexpr"
+
+OPENING = rf"(?=In file included ){_INCLUDE}|{_CONTEXT}|{_PLACE} +(?:{_SEVERITY}|{_CHAINED})"
 
 _PLACED = re.compile(rf"{_PLACE} *({_SEVERITY})? ?(.*)")
 _UNPLACED = re.compile(
