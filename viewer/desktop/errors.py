@@ -1,0 +1,5 @@
+"""What the desktop layer raises."""
+
+
+class DesktopError(Exception):
+    """`str()` is one plain sentence for the user."""

@@ -1,0 +1,1 @@
+"""Settings, About, and the offer to open .log files."""
