@@ -95,7 +95,8 @@ def _split_at_returns(text: str) -> list[str]:
     if "\r" not in text:
         return [text]
     first, *rest = text.rstrip("\r").split("\r")
-    length, _ = split_prefix(first)
+    # Text that ends in a blank just before a return was not meant to be seen: it is a prefix.
+    length = len(first) if first.endswith((" ", "\t")) and "%|" not in first else split_prefix(first)[0]
     front = first[:length]
     pieces = [first] if first[length:].strip() or not rest else []
     return pieces + [piece if front and split_prefix(piece)[0] else front + piece for piece in rest if piece]
@@ -165,6 +166,8 @@ _STEPS: tuple[tuple[Callable[[str], object], Callable[[list[str], Sequence[int]]
     (lambda text: "\x1b" in text or any(character in text for character in _SPACES), _plain_characters),
     (lambda text: "\r" in text, _each_line(_split_at_returns)),
     (lambda text: "]<std" in text and re.search(f">:.*{_MPI_TAG}", text), _join_torn_tags),
+    # TeamCity marks the lines of standard error in the middle of its prefix.
+    (lambda text: "\t" in text and "]W:\t" in text, _each_line(lambda text: [text.replace("]W:\t", "] :\t", 1)])),
     (lambda text: "-- | --" in text, _each_line(_drop_table_cells)),
     (lambda text: "](" in text and "://" in text, _each_line(lambda text: [re.sub(_LINK, r"\1", text)])),
     (lambda text: "&" in text and ("&gt;" in text or "&quot;" in text), _each_line(_unescape_html)),

@@ -3,7 +3,10 @@
 Where a passage starts and ends depends on the log's text alone, so block size, threads and following change nothing.
 """
 
+import gc
 from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import copy
 
 from viewer.logfile.log_file import Block, LogFile
@@ -14,6 +17,8 @@ from viewer.parsing.passage import Passage, Reading, read_passage
 __all__ = ["TraceFinder", "cues"]
 
 MAX_LINE_SIZE = 1 << 20
+# The top of a log is read even without hits: pasted text is short, and may be mangled so that no cue survives.
+HEAD_LINES = 500
 LINES_BEFORE = 16
 LINES_AFTER = 24
 # Hits closer than this share a passage.
@@ -24,13 +29,25 @@ MAX_SILENCE = 1000
 PASSAGE_SIZES = (1 << 14, 1 << 18, 1 << 20)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A passage makes many objects and no cycles, and looking for cycles among them would take a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class TraceFinder:
     def __init__(self, log: LogFile) -> None:
         self._log = log
         self._hits: list[int] = []
         self._scanned = 0
         self._floor = 0  # the lines before this one are done with
-        self._span: tuple[int, int] | None = None  # the passage to read next, as far as it is known
+        self._span: tuple[int, int] | None = (0, HEAD_LINES)  # the passage to read next, as far as it is known
         self._size = 0  # an index into PASSAGE_SIZES
         self._taken: frozenset[int] = frozenset()  # the lines past the floor that belong to traces already given out
 
@@ -59,11 +76,13 @@ class TraceFinder:
             if not at_end and stop + MAX_SILENCE > self._scanned:
                 break
             stop = min(stop, self._scanned)
-            raw = self._log.read_lines(start, stop - start, MAX_LINE_SIZE)
-            passage = read_passage(self._log.path, raw, start, self._taken)
-            readings = self._settle(passage, start, stop)
+            with _collector_paused():
+                readings = self._settle(self._read(start, stop), start, stop)
             traces += (trace for reading in readings for trace in reading.traces)
         return sorted(traces, key=lambda trace: trace.first_line)
+
+    def _read(self, start: int, stop: int) -> Passage:
+        return read_passage(self._log.path, self._log.read_lines(start, stop - start, MAX_LINE_SIZE), start, self._taken)
 
     def _next_span(self) -> tuple[int, int]:
         hits = self._hits

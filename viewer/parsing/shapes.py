@@ -6,7 +6,7 @@ A shape is a prefix with its fields left open: `[rank3]: ` and `[rank12]: ` have
 import re
 from collections import defaultdict
 from functools import lru_cache
-from itertools import compress, islice
+from itertools import islice
 from typing import NamedTuple
 
 from viewer.parsing.lines import ZEROS, Lines
@@ -29,12 +29,16 @@ class _Example(NamedTuple):
 
 def infer_shapes(lines: Lines) -> list[re.Pattern[str]]:
     """The longest first. Their groups are the fields that may tell processes apart."""
-    prefixes: list[str] = []
-    for index in compress(range(len(lines.texts)), lines.anchors):
-        anchor = lines.anchors[index][0]
-        prefix = lines.texts[index][: -anchor.length]
-        if prefix and not prefix.isspace() and not anchor.format.last_resort:
-            prefixes.append(_shared_with_next(prefix, lines.texts, index) if anchor.is_heading else prefix)
+    fronts = {
+        (text[: -anchors[0].length], anchors[0].is_heading): index
+        for index, (text, anchors) in enumerate(zip(lines.texts, lines.anchors, strict=True))
+        if anchors and not anchors[0].format.last_resort
+    }
+    prefixes = [
+        _shared_with_next(front, lines.texts, index) if is_heading else front
+        for (front, is_heading), index in fronts.items()
+        if front.strip()
+    ]
     if not prefixes:
         return []
     families: dict[tuple[str, ...], list[_Example]] = defaultdict(list)
@@ -78,7 +82,8 @@ def _split_fields(text: str) -> list[str]:
 @lru_cache(4096)
 def _example(prefix: str) -> _Example | None:
     prefix = _NOT_A_PREFIX.sub("", prefix.rstrip()) if len(prefix) <= MAX_PREFIX_LENGTH else ""
-    if not prefix.strip():
+    is_open = prefix.count('"') % 2 or any(prefix.count(left) > prefix.count(right) for left, right in ("()", "[]"))
+    if not prefix.strip() or is_open or re.search(r"\w::\w.*\w$", prefix):
         return None
     spans = [found.span() for found in re.finditer(CHANGING, prefix)]
     fields = list(re.finditer(_FIELD, prefix))

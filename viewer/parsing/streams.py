@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import compress, groupby, repeat
+from itertools import compress, groupby, islice, pairwise, repeat
 
 from viewer.parsing.lines import Anchors, Lines
 from viewer.parsing.shapes import infer_shapes
@@ -11,6 +11,7 @@ from viewer.parsing.wraps import repair_layout
 
 # How many recognised lines after a stray heading are searched for its frames.
 _ADOPTION_REACH = 64
+_SAMPLE_SIZE = 64
 
 Key = tuple[Hashable, ...]
 
@@ -20,14 +21,17 @@ def split_streams(passage: Lines) -> list[Lines]:
     if not shapes:
         return [passage]
     matches = _match(passage, shapes)
+    # What only one line has in front of it is no prefix, but the rest of some other output.
+    uses = Counter(match.re.groups for match in matches if match)
+    if 1 in uses.values():
+        matches = _match(passage, shapes := [shape for shape in shapes if uses[shape.groups] != 1])
     peeled = list(passage.padded)
     keys: list[Key] = [()] * len(peeled)
     # Shapes with as many fields are judged together, since one process may print several.
     for field_count in {shape.groups for shape in shapes}:
         found = {index: match for index, match in enumerate(matches) if match and match.re.groups == field_count}
-        if len(found) > 1:
-            for (index, match), key in zip(found.items(), _keys(passage, found), strict=False):
-                peeled[index], keys[index] = peeled[index][match.end() :], key
+        for (index, match), key in zip(found.items(), _keys(passage, found), strict=False):
+            peeled[index], keys[index] = peeled[index][match.end() :], key
     _adopt_first_lines(passage, keys)
     members: dict[Key, list[int]] = defaultdict(list)
     for index, key in enumerate(keys):
@@ -57,7 +61,8 @@ def _keys(lines: Lines, matches: dict[int, re.Match[str]]) -> Iterator[Key]:
     chosen: list[Sequence[str]] = []
     for variety, column in sorted((len(set(column)), column) for column in columns):
         if variety > 1 and _names_processes(list(zip(*chosen, column, strict=True)), anchors, headings):
-            chosen.append(column)
+            if not _counts_frames(list(compress(column, anchors)), list(compress(matches.values(), anchors))):
+                chosen.append(column)
     return zip(repeat(len(columns)), *chosen)
 
 
@@ -72,8 +77,22 @@ def _names_processes(keys: Sequence[Hashable], anchors: list[Anchors], headings:
     headless = len(starts_with_heading) - headed - (bool(headings) and not headings[0])
     if headless == 0:
         return True
-    comes_back = sum(1 for _ in groupby(anchored_keys)) > len(starts_with_heading)
-    return comes_back and (headed == 0 or headless <= headed)
+    # A counter never returns to an earlier value.
+    return sum(1 for _ in groupby(anchored_keys)) > len(starts_with_heading)
+
+
+def _counts_frames(values: list[str], matches: list[re.Match[str]]) -> bool:
+    """Ranks that take turns count upwards too, but they print much the same line."""
+    pairs = list(islice(pairwise(zip(values, matches, strict=True)), _SAMPLE_SIZE))
+    steps = sum(
+        value.isdecimal() and len(value) < 10 and next_value == str(int(value) + 1) and _words(match) != _words(next_match)
+        for (value, match), (next_value, next_match) in pairs
+    )
+    return steps > 2 and steps > 0.65 * len(pairs)
+
+
+def _words(match: re.Match[str]) -> str:
+    return re.sub(r"0x\w+|\d+", "", match.string[match.end() :])
 
 
 def _adopt_first_lines(lines: Lines, keys: list[Key]) -> None:

@@ -12,6 +12,7 @@ MAX_WIDTH = 500
 _USUAL_WIDTHS = frozenset((72, 76, 80, 100, 120, 132, 160, 200))
 # Lines that agree in this many characters, numbers aside, start alike.
 _START_LENGTH = 5
+_BOX = tuple("│╮╯┐┘")
 
 
 def repair_layout(lines: Lines) -> Lines:
@@ -54,8 +55,8 @@ def _breaks(lines: Lines, lengths: list[int], width: int) -> set[int]:
     """The lines that go on in the next one, if the text was wrapped at this width."""
     texts, padded = lines.texts, lines.padded
     full = [index for index in range(len(texts) - 1) if lengths[index] == width and padded[index + 1]]
-    full = [index for index in full if not _is_first_piece(lines, index + 1, sure=True)]
-    if not full:
+    full = [index for index in full if not _is_first_piece(lines, index + 1, sure=True) and texts[index][-1:] not in _BOX]
+    if all(_start(texts[index]) == _start(texts[index + 1]) for index in full):
         return set()
     starts = {
         _start(text) for text, before in zip(texts, [0, *lengths], strict=False) if before not in (width, width - 1)
