@@ -13,7 +13,7 @@ ELLIPSIS = "…"
 
 _CUT = "\0"  # in `qualified`, where the depth ran out
 _CACHED_LENGTH = 4000
-_CACHE_SIZE = 30_000
+_CACHE_SIZE = 30000
 
 
 class Bracket(NamedTuple):

@@ -13,6 +13,10 @@ _ABOUT_TYPES = re.compile(
 _LINKS = (re.compile(r" to\b"), re.compile(r" (?:from|with|and|vs|is incompatible|cannot|does not|discards)\b"))
 
 
+def quotations(message: str) -> list[str]:
+    return [match[match.lastindex or 0] for match in _TYPE.finditer(message)]
+
+
 def conversion_types(message: str) -> tuple[str, str] | None:
     for line in message.splitlines():
         if not _ABOUT_TYPES.search(line):

@@ -76,7 +76,7 @@ def count_marks(shape: str) -> int:
     return len(MARK.findall(shape))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def layout_of(shape: str) -> Layout:
     names = []
     main = parameters = None
@@ -127,7 +127,7 @@ def _read_parts(text: str, groups: int, built_in: bool) -> tuple[tuple[Part, ...
     return tuple(parts), groups
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _plain_part(word: str, groups: int) -> Part:
     return Part(word, groups, None, None)
 

@@ -101,18 +101,18 @@ def _fit(node: Node, extent: Extent, width: int) -> str:
 
 def brief_declaration(node: Node, extent: Extent) -> Brief:
     """Of a whole name, unlike `brief_of`: a function loses its return type."""
-    node = _declared(node)
-    trampoline = trampoline_brief(node)
-    if trampoline:
-        return trampoline
     if not node.is_function:
-        return brief_of(node)
-    return write_brief(node, extent if node.parameters else Extent.NAME)
+        node = _declared(node)
+        if not node.is_function:
+            return trampoline_brief(node) or brief_of(node)
+    return trampoline_brief(node) or write_brief(
+        node, extent if extent is Extent.NAME or node.parameters else Extent.NAME
+    )
 
 
 def _declared(node: Node) -> Node:
     """A function that returns a function pointer is named inside brackets: `void (*signal(int))(int)`."""
     index = node.layout.parameters
-    if index is not None and node.parameters is None and node.groups[index].items[0].is_function:
+    if index is not None and node.is_declarator(index) and node.groups[index].items[0].is_function:
         return node.groups[index].items[0]
     return node

@@ -1,7 +1,7 @@
 """How a node's own text is spelled in a short name: without namespaces, tags and keywords, and with `const` first."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from viewer.symbols.layout import LAMBDA, MARK, QUOTE, ROUND, Layout, Name, Part
 from viewer.symbols.libraries import Template, library_of, template_named
 
 
-class Extent(Enum):
+class Extent(IntEnum):
     WHOLE = auto()
     SIGNATURE = auto()  # a function without its return type
     NAME = auto()  # and without its parameters
@@ -47,14 +47,13 @@ _SPECIAL_PREFIX = re.compile(
 _DECLARATION_PREFIX = re.compile(r"(?:p\w+: )?(?:[\w *&\x01\x02]|::)*(?:[ *&]|::)")
 _FOREIGN = re.compile(r"\.[\w\x01-\x05]|:(?!:)")
 _METHOD_QUALIFIERS = re.compile(r"(?: ?(?:const\b|volatile\b|&&?))*")
-_NAMESPACE = re.compile(r"_*[a-z]\w*")
 _MEMBER_OPERATOR = re.compile(r"operator ?(?:\(\)|\[\]|=|->)|operator (?!new|delete)\w.*")
 _LAMBDA_SIGNATURE = re.compile(rf"lambda\x01?{ROUND}[ a-z]*(#\d+)?")
 _LLVM_LAMBDA = re.compile(r"'lambda(\d{0,9})'")
 _LAMBDA_PLACE = re.compile(r"[ /\\]([^/\\ ]+:\d+):\d+\)$")
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def spelling_of(shape: str, extent: Extent = Extent.WHOLE) -> Spelling:
     if lambda_ := _LAMBDA_SIGNATURE.fullmatch(shape):
         name = "lambda" + (lambda_[1] or "")
@@ -73,7 +72,8 @@ def spelling_of(shape: str, extent: Extent = Extent.WHOLE) -> Spelling:
         assert qualifiers
         writer.write_name(main, is_member=bool(qualifiers[0]))
         if extent is Extent.SIGNATURE:
-            writer.write_text(_tidy(ROUND + qualifiers[0]), layout.parameters)
+            writer.write_group(layout.parameters)
+            writer.write_word(_tidy(ROUND + qualifiers[0])[1:])
         return writer.finish()
     groups = count_marks(shape[:position]) if position else 0
     for each in names[:_MOST_NAMES]:
@@ -108,7 +108,7 @@ def _has_return_type(layout: Layout) -> bool:
     return len(layout.names) > 1 and any(part.parameters is not None for part in layout.main.parts)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _tidy(text: str) -> str:
     return _TIGHT_CONST.sub(" ", _LOOSE_SPACE.sub("", _NOISE.sub("", _SPACES.sub(" ", text))))
 
@@ -121,42 +121,43 @@ class _Writer:
     def finish(self) -> Spelling:
         return Spelling(tuple(self.steps), self.short, self.qualified)
 
-    def write_text(self, text: str, group: int) -> None:
+    def write_word(self, text: str) -> None:
+        self.short += text
+        self.qualified += text
+
+    def write_group(self, index: int, template: Template | None = None, name: str = "", encloses: bool = False) -> None:
+        self.steps.append(Step(self.short, self.qualified, index, template, name, encloses))
+        self.short = self.qualified = ""
+
+    def write_text(self, text: str, first_group: int) -> None:
         if not self.short and not self.steps:
             text = text.lstrip()
         *pieces, last = MARK.split(text)
-        for index, piece in enumerate(pieces, group):
-            self.steps.append(Step(self.short + piece, self.qualified + piece, index))
-            self.short = self.qualified = ""
-        self.short += last
-        self.qualified += last
+        for index, piece in enumerate(pieces, first_group):
+            self.write_word(piece)
+            self.write_group(index)
+        self.write_word(last)
 
     def write_name(self, name: Name, is_member: bool = False) -> None:
         parts = name.parts
-        hidden = _hidden_scopes(parts, is_member) if len(parts) > 1 else ()
-        for index, part in enumerate(parts):
-            word = part.name
+        last = len(parts) - 1
+        hidden = _hidden_scopes(parts, is_member) if last else ()
+        for index, (word, first_group, arguments, _) in enumerate(parts):
             if index in hidden:
                 self.qualified += word + "::"
                 continue
-            if word == QUOTE and index + 1 < len(parts):
-                self.steps.append(Step(self.short, self.qualified, part.first_group, encloses=True))
-                self.short = self.qualified = ""
-            elif not word.isidentifier():
-                self.write_text(_unusual_name(word), part.first_group)
+            if word.isidentifier():
+                self.write_word(word)
+            elif word == QUOTE and index < last:
+                self.write_group(first_group, encloses=True)
             else:
-                self.short += word
-                self.qualified += word
-            if part.arguments is not None:
-                template = (
-                    template_named("::".join([scope.name for scope in parts[: index + 1]]))
-                )
-                gap = " " if word.endswith("<") else ""
-                self.steps.append(Step(self.short + gap, self.qualified + gap, part.arguments, template, word))
-                self.short = self.qualified = ""
-            if index + 1 < len(parts):
-                self.short += "::"
-                self.qualified += "::"
+                self.write_text(_unusual_name(word), first_group)
+            if arguments is not None:
+                if word.endswith("<"):
+                    self.write_word(" ")
+                self.write_group(arguments, template_named("::".join([part.name for part in parts[: index + 1]])), word)
+            if index < last:
+                self.write_word("::")
 
 
 def _hidden_scopes(parts: tuple[Part, ...], is_member: bool) -> range | set[int]:
@@ -167,14 +168,18 @@ def _hidden_scopes(parts: tuple[Part, ...], is_member: bool) -> range | set[int]
     count = 1 if library else 0
     while count + 1 < len(parts):
         part, inner = parts[count], parts[count + 1].name
-        if part.arguments is not None or part.parameters is not None or not _NAMESPACE.fullmatch(part.name):
+        if part.arguments is not None or part.parameters is not None or not _is_lower_case(part.name):
             break
-        if LAMBDA.match(inner) or (not inner[0].isalpha() and inner[0] != "_"):
+        if not inner[0].isalpha() and (inner[0] != "_" or LAMBDA.match(inner)):  # a lambda, a destructor
             break
         if count + 2 == len(parts) and (is_member or inner == part.name or _MEMBER_OPERATOR.fullmatch(inner)):
             break
         count += 1
     return range(count)
+
+
+def _is_lower_case(word: str) -> bool:
+    return word.lstrip("_")[:1].islower() and word.isidentifier()
 
 
 def _unusual_name(word: str) -> str:

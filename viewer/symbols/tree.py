@@ -41,7 +41,7 @@ _NOT_A_BRACKET = "|".join(
 )
 _TOKEN = re.compile(rf"({_PLAIN}(?:(?:{_NOT_A_BRACKET}){_PLAIN})*)(.?)", re.DOTALL)
 _INTEGER = re.compile(rf"\s*{ROUND}?(-?)(0x[\da-fA-F]{{1,32}}|\d{{1,40}}|true|false)[uUlL]*\s*")
-_RETURN_TYPE = re.compile("void|bool|float|double|(?:unsigned )?(?:char|short|int|long|long long)")
+_RESULTS = frozenset(("void", "bool", "char", "int", "unsigned int", "long", "unsigned long", "float", "double"))
 _CONST = re.compile(r"\bconst\b")
 
 
@@ -119,7 +119,7 @@ class Node:
     def parameters(self) -> Sequence["Node"] | None:
         """None unless this is a function."""
         index = self.layout.parameters
-        if index is None or self._is_declarator(index):
+        if index is None or self.is_declarator(index):
             return None
         items = self.items_of(index)
         return () if len(items) == 1 and items[0].shape == "void" else items
@@ -127,7 +127,12 @@ class Node:
     @property
     def is_function(self) -> bool:
         """Whether it names one, unlike the type `void (int)`."""
-        return self.parameters is not None and not _RETURN_TYPE.fullmatch(self.parts[-1].name)
+        _, main, index = self.layout
+        return (
+            main is not None
+            and index is not None
+            and not (self.is_declarator(index) or main.parts[-1].name in _RESULTS)
+        )
 
     @property
     def result(self) -> "Node | None":
@@ -219,10 +224,14 @@ class Node:
         names = [name.parts for name in item.layout.names if name.parts[0].name not in ("dyn", "mut")]
         return names[0] if names and part is parts[0] else ()
 
-    def _is_declarator(self, index: int) -> bool:
+    def is_declarator(self, index: int) -> bool:
         """Whether the group is no parameter list but the middle of `void (*)(int)` or `int (&)[3]`."""
-        following = self.groups[index + 1 : index + 2]
-        return any(group.opener in "([" and group.start == self.groups[index].end for group in following)
+        groups = self.groups
+        return (
+            index + 1 < len(groups)
+            and groups[index + 1].opener in "(["
+            and groups[index + 1].start == groups[index].end
+        )
 
 
 def build_tree(text: str) -> Node:

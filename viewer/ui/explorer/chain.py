@@ -1,6 +1,5 @@
 """All that the explorer shows for a selection or for pasted text. It is put together off the UI thread."""
 
-import re
 from itertools import groupby
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ from viewer.analysis.formulas import Explanation, explain, explain_frame
 from viewer.model import Frame, Language, Stack, Trace
 from viewer.symbols.aliases import Aliases
 from viewer.symbols.bindings import split_bindings
-from viewer.symbols.conversions import conversion_types
+from viewer.symbols.conversions import conversion_types, quotations
 from viewer.symbols.demangle import demangle_all, is_mangled
 from viewer.symbols.eigen import formula_of
 from viewer.symbols.extents import template_extents
@@ -24,7 +23,6 @@ MAX_CHAIN_CHARACTERS = 300_000
 
 _MAX_MENTIONS = 20
 _WITH_TEMPLATES = (Language.NATIVE, Language.INSTANTIATION, Language.RUST)
-_QUOTED_SIGNATURE = re.compile(r"""[‘"']([^‘’"']* \[with [^‘’"']*\])[’"']""")
 
 
 class Gap(NamedTuple):
@@ -95,8 +93,10 @@ def _conversion(text: str) -> tuple[str, str] | None:
 
 def _mentioned(text: str) -> list[Step]:
     text = text[:MAX_NAME_LENGTH]
-    names = [match[1] for match in _QUOTED_SIGNATURE.finditer(text) if split_bindings(match[1])[1]]
-    rest = _QUOTED_SIGNATURE.sub("", text) if names else text
+    names = [quoted for quoted in quotations(text) if split_bindings(quoted)[1]][:_MAX_MENTIONS]
+    rest = text
+    for signature in names:
+        rest = rest.replace(signature, "")
     names += [symbol[0] for symbol in symbols_in(rest)]
     names += [rest[start:end] for start, end in template_extents(rest)]
     return [step_of(Frame(name)) for name in list(dict.fromkeys(names))[:_MAX_MENTIONS]]

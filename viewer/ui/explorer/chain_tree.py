@@ -15,12 +15,13 @@ from viewer.ui import plain
 from viewer.ui.context import Context
 from viewer.ui.explorer.chain import Chain, Gap, Section
 from viewer.ui.explorer.links import Links
-from viewer.ui.explorer.rows import Row, RowPainter, Run
+from viewer.ui.explorer.rows import Row, RowPainter
 from viewer.ui.explorer.steps import Step
 
 MAX_EXPANDED_ROWS = 2000  # by one command
 _DEEPEST_EXPANDED = 40
 _PAGE = 100
+_CHANGE_WIDTH = 24
 _TOOLTIP_WIDTH = 600
 
 
@@ -48,10 +49,9 @@ class ChainTree(QTreeWidget):
         self.currentItemChanged.connect(self._announce)
         context.look_changed.connect(self.doItemsLayout)
 
-    def show_chain(self, chain: Chain, links: Links) -> None:
-        self._aliases, self._links = chain.aliases, links
+    def show_chain(self, chain: Chain) -> None:
+        self._aliases = chain.aliases
         self._previous, self._unchanged = None, set()
-        self.clear()
         self.addTopLevelItems([self._entry_row(entry) for entry in chain.entries])
         if chain.aliases.definitions:
             aliases = Row([("Aliases", "muted")])
@@ -141,13 +141,18 @@ class ChainTree(QTreeWidget):
 
     def _step_row(self, step: Step) -> Row:
         """After its name come the arguments that the step above it did not have."""
-        before = {identity(each.brief) for each in self._previous.arguments} if self._previous else set()
-        self._previous = step
-        changed = [each for each in step.arguments[:_PAGE] if identity(each.brief) not in before]
-        self._unchanged.update({each.node for each in step.arguments} - {each.node for each in changed})
-        summary = ", ".join(elide(self._aliases.replace(each.brief), 24) for each in changed if not each.is_default)
+        before = {identity(each.brief) for each in self._previous.arguments[:_PAGE]} if self._previous else set()
+        self._previous = step if step.arguments else self._previous
+        changed = []
+        for argument in step.arguments[:_PAGE] if before else ():
+            if identity(argument.brief) in before:
+                self._unchanged.add(argument.node)
+            elif not argument.is_default:
+                changed.append(argument.label or elide(self._aliases.replace(argument.brief), _CHANGE_WIDTH))
         row = Row(
-            [(step.title, "text")], trail=[(f"  + {summary}" * bool(summary and before), "muted")], aside=step.location
+            [(step.title, "text")],
+            trail=[(f"  new: {', '.join(changed)}", "muted")] * bool(changed),
+            aside=step.location,
         )
         row.step, row.node = step, step.root
         row.setToolTip(0, plain.tooltip(step.printed_whole))
@@ -157,14 +162,12 @@ class ChainTree(QTreeWidget):
     def _argument_row(self, argument: Argument, parent: Row) -> Row:
         brief = argument.brief
         alias = self._aliases.name_of(brief)
-        lead: list[Run] = [(f"{argument.label} = ", "muted")] if argument.label else []
-        if alias:
-            lead = [*lead * (alias != argument.label), (alias, "accent"), (" = ", "muted")]
-        row = Row(lead, self._aliases.replace_inside(brief), aside="default" * argument.is_default)
+        is_unchanged = parent.step is not None and argument.node in self._unchanged
+        notes = (alias * (alias != argument.label), "default" if argument.is_default else "as above" * is_unchanged)
+        lead = [(f"{argument.label} = ", "accent" if alias == argument.label else "muted")] * bool(argument.label)
+        row = Row(lead, self._aliases.replace_inside(brief), aside=", ".join(filter(None, notes)))
         row.node = argument.node
-        row.is_dim = argument.is_default
-        if parent.step and argument.node in self._unchanged:
-            row.is_dim, row.aside = True, row.aside or "as above"
+        row.is_dim = argument.is_default or is_unchanged
         row.setToolTip(0, plain.tooltip(elide(brief, _TOOLTIP_WIDTH)))
         self._promise(row, arguments_of(argument.node))
         self._link(row)

@@ -1,6 +1,5 @@
 """Two types side by side, with their equal parts folded and their differences marked and spelled out."""
 
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 

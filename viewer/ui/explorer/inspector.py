@@ -3,9 +3,12 @@
 from enum import IntEnum
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QTabBar, QToolButton, QWidget
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar, QToolButton, QWidget
 
+from viewer.bundled import RESOURCES
 from viewer.symbols.demangle import demangling_note
+from viewer.symbols.names import parse
 from viewer.symbols.tree import Node, build_tree
 from viewer.ui import plain
 from viewer.ui.context import Context
@@ -28,9 +31,15 @@ class Spelling(IntEnum):
 
 
 _SPELLINGS = (
-    ("Short", "Without namespaces and default arguments (S)"),
-    ("Full", "Every argument, with template parameters replaced by their values (S)"),
-    ("As printed", "As the log has it (S)"),
+    ("Short", "Without namespaces and default arguments"),
+    ("Full", "Every argument, with template parameters replaced by their values"),
+    ("As printed", "As the log has it, before demangling and substitution"),
+)
+_DEPTH_BUTTONS = (
+    ("fold-level", "Fold one level (-)", "fold_level"),
+    ("unfold-level", "Unfold one more level (+)", "unfold_level"),
+    ("fold-all", "Collapse all (_)", "collapse_all"),
+    ("unfold-all", "Expand all (*)", "expand_all"),
 )
 
 
@@ -43,6 +52,8 @@ class Inspector(QWidget):
         super().__init__()
         self._node: Node | None = None
         self._printed = ""
+        self._has_diagram = False
+        self._prefers_diagram = True
         self.text = NameText(context, "Name")
         self.comparison = Comparison(context)
         self.tabs = QTabBar()
@@ -53,29 +64,16 @@ class Inspector(QWidget):
         for title, page in (("Name", self.text), ("Diagram", diagram), ("Compare", self.comparison)):
             self.tabs.addTab(title)
             self._pages.addWidget(page)
-        self._spellings = QButtonGroup(self)
-        for spelling, (title, help_text) in zip(Spelling, _SPELLINGS, strict=True):
-            self._spellings.addButton(_button(title, help_text, checkable=True), spelling)
-        self._spellings.button(Spelling.SHORT).setChecked(True)
-        self._depth_buttons = [
-            self._command_button("−", "Fold one level (-)", "fold_level"),
-            self._command_button("+", "Unfold one more level (+)", "unfold_level"),
-            self._command_button("None", "Collapse all (_)", "collapse_all"),
-            self._command_button("All", "Expand all (*)", "expand_all"),
-        ]
-        copy = _button("Copy", "Copy as short, full, mangled or formula")
-        copy.clicked.connect(lambda: self.copy_menu_requested.emit(copy.mapToGlobal(copy.rect().bottomLeft())))
-        bar = plain.bar(self.tabs, None, *self._spellings.buttons(), *self._depth_buttons, copy)
-        bar.setFixedHeight(BAR_HEIGHT)
-        layout = bar.layout()
-        assert layout
-        layout.setContentsMargins(0, 0, 6, 0)
-        layout.setSpacing(1)
-        layout.setAlignment(self.tabs, Qt.AlignmentFlag.AlignBottom)
-        plain.column(self, bar, self._notice, self._pages)
+        self.spelling = QComboBox()
+        self.spelling.setAccessibleName("Spelling")
+        for index, (title, help_text) in enumerate(_SPELLINGS):
+            self.spelling.addItem(title)
+            self.spelling.setItemData(index, help_text, Qt.ItemDataRole.ToolTipRole)
+        self._depth_buttons = [self._command_button(*entry) for entry in _DEPTH_BUTTONS]
+        plain.column(self, self._bar(), self._notice, self._pages)
         self._notice.hide()
         self.tabs.currentChanged.connect(self._show_page)
-        self._spellings.idToggled.connect(lambda _, checked: self._write() if checked else None)
+        self.spelling.currentIndexChanged.connect(self._write)
         self.comparison.changed.connect(self._count_differences)
 
     @property
@@ -91,18 +89,28 @@ class Inspector(QWidget):
 
     def next_spelling(self) -> None:
         self.show_view(View.NAME)
-        following = self._spellings.button((self._spellings.checkedId() + 1) % len(Spelling))
-        (following if following.isEnabled() else self._spellings.button(Spelling.SHORT)).setChecked(True)
+        self.spelling.setCurrentIndex((self.spelling.currentIndex() + 1) % len(Spelling))
 
     def offer_diagram(self, offered: bool) -> None:
+        self._has_diagram = offered
         if not offered and self.view is View.DIAGRAM:
             self.show_view(View.NAME)
         self.tabs.setTabVisible(View.DIAGRAM, offered)
 
+    def begin(self, conversion: tuple[str, str] | None) -> None:
+        """Choose the view for a new chain. A comparison that the user has begun goes on."""
+        if conversion:
+            self.comparison.show_pair(*map(parse, conversion))
+        elif self.comparison.is_complete:
+            self.comparison.show_pair(None, None)
+        if conversion and not self._has_diagram:
+            self.show_view(View.COMPARE)
+        elif self.view is not View.COMPARE or conversion or self.comparison.is_empty:
+            self.show_view(View.DIAGRAM if self._has_diagram and self._prefers_diagram else View.NAME)
+
     def show_node(self, node: Node, printed: str) -> None:
         """`printed` is the log's text, before demangling and substitution."""
         self._node, self._printed = node, printed
-        self._spellings.button(Spelling.PRINTED).setEnabled(printed != node.text)
         self.note.setText(demangling_note(printed))
         self._notice.setVisible(bool(self.note.text()))
         self._write()
@@ -111,16 +119,31 @@ class Inspector(QWidget):
         """Those in view."""
         return self.comparison.texts if self.view is View.COMPARE else (self.text,)
 
+    def _bar(self) -> QWidget:
+        copy = _button("Copy as short, full, mangled or formula")
+        copy.setText("Copy")
+        copy.clicked.connect(lambda: self.copy_menu_requested.emit(copy.mapToGlobal(copy.rect().bottomLeft())))
+        bar = plain.bar(self.tabs, None, self.spelling, *self._depth_buttons, copy)
+        bar.setFixedHeight(BAR_HEIGHT)
+        layout = bar.layout()
+        assert layout
+        layout.setContentsMargins(0, 0, 6, 0)
+        layout.setSpacing(0)
+        layout.setAlignment(self.tabs, Qt.AlignmentFlag.AlignBottom)
+        return bar
+
     def _write(self) -> None:
-        spelling = self._spellings.checkedId()
-        is_other = spelling == Spelling.PRINTED and self._spellings.button(spelling).isEnabled()
-        self.text.show_node(build_tree(self._printed) if is_other else self._node, short=spelling == Spelling.SHORT)
+        spelling, node = self.spelling.currentIndex(), self._node
+        if node and spelling == Spelling.PRINTED and self._printed != node.text:
+            node = build_tree(self._printed)
+        self.text.show_node(node, short=spelling == Spelling.SHORT)
 
     def _show_page(self) -> None:
         had_focus = self._pages.isAncestorOf(self.window().focusWidget() or self)
         self._pages.setCurrentIndex(self.view)
-        for button in self._spellings.buttons():
-            button.setVisible(self.view is View.NAME)
+        if self._has_diagram and self.view is not View.COMPARE:
+            self._prefers_diagram = self.view is View.DIAGRAM
+        self.spelling.setVisible(self.view is View.NAME)
         for button in self._depth_buttons:
             button.setVisible(self.view is not View.DIAGRAM)
         if had_focus:
@@ -131,17 +154,17 @@ class Inspector(QWidget):
         count = len(self.comparison.differences)
         self.tabs.setTabText(View.COMPARE, f"Compare ({count:,})" if count else "Compare")
 
-    def _command_button(self, title: str, help_text: str, command: str) -> QToolButton:
-        button = _button(title, help_text)
+    def _command_button(self, icon: str, help_text: str, command: str) -> QToolButton:
+        button = _button(help_text)
+        button.setIcon(QIcon(str(RESOURCES / "icons" / f"{icon}.svg")))
+        button.setStyleSheet("QToolButton { padding: 2px 0; }")
         button.clicked.connect(lambda: self.command_requested.emit(command))
         return button
 
 
-def _button(title: str, help_text: str, checkable: bool = False) -> QToolButton:
+def _button(help_text: str) -> QToolButton:
     button = QToolButton()
-    button.setText(title)
     button.setToolTip(help_text)
     button.setAccessibleName(help_text)
-    button.setCheckable(checkable)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return button

@@ -197,8 +197,9 @@ class NameText(QPlainTextEdit):
 
     def _decorate(self) -> None:
         colors = self._context.colors
-        lit = [self._lit] if self._lit else []
-        tints = [(self._span_of(node), colors.match_background) for node in (*self._marked, *lit)]
+        tints = [(self._span_of(node), colors.match_background) for node in self._marked]
+        if self._lit:
+            tints.append((self._span_of(self._lit), colors.selection))
         if self._hovered:
             tints.append(((self._hovered.start, self._hovered.end), colors.hover))
         self.setExtraSelections([self._tint(*span, color) for span, color in tints])

@@ -11,7 +11,6 @@ from viewer.analysis.formulas import Explanation, explain_frame
 from viewer.analysis.outline import ordered_stacks
 from viewer.document.selection import Selection
 from viewer.model import Place
-from viewer.symbols.names import parse
 from viewer.symbols.tree import Node
 from viewer.ui import plain
 from viewer.ui.background import Background
@@ -21,7 +20,7 @@ from viewer.ui.explorer.chain_tree import ChainTree
 from viewer.ui.explorer.copies import COPY_COMMANDS, copies_of
 from viewer.ui.explorer.inspector import BAR_HEIGHT, Inspector, View
 from viewer.ui.explorer.invitation import Invitation
-from viewer.ui.explorer.links import Links
+from viewer.ui.explorer.lighting import Lighting
 from viewer.ui.explorer.name_text import NameText
 from viewer.ui.explorer.paste_field import PasteField
 from viewer.ui.explorer.rows import Row
@@ -29,6 +28,7 @@ from viewer.ui.explorer.steps import Step
 from viewer.ui.formula.view import FormulaView
 from viewer.ui.pane import Handlers, Pane
 
+_LEAST_COLUMN_WIDTH = 160
 _CONTEXT_MENU = (*COPY_COMMANDS, None, "compare_type", None, "expand_all", "collapse_all")
 
 
@@ -42,15 +42,12 @@ class ExplorerPane(Pane):
         self._is_pasted = False
         self._step: Step | None = None
         self._node: Node | None = None
-        self._explanation: Explanation | None = None
-        self._links = Links()
-        self._prefers_diagram = True
         self._background = Background(self)
         self.formula = FormulaView(context)
         self.tree = ChainTree(context)
         self.inspector = Inspector(context, self.formula.diagram)
         self.invitation = Invitation()
-        self.field = PasteField("Paste a type or symbol")
+        self.field = PasteField("Paste a type…")
         self._heading = plain.label(look="heading")
         self._back = QToolButton()
         self._back.setText("Back to the log")
@@ -59,6 +56,7 @@ class ExplorerPane(Pane):
         self._pages = QStackedWidget()
         self._arrange()
         self._connect()
+        self._lighting = Lighting(self.formula, self.tree, self.inspector.text)
         self.show_selection(None)
 
     def show_selection(self, selection: Selection | None) -> None:
@@ -76,7 +74,7 @@ class ExplorerPane(Pane):
         handlers = {"explore_clipboard": lambda: self.show_text(QGuiApplication.clipboard().text())}
         if self._step is None or self._node is None:
             return handlers
-        copies = copies_of(self._step, self._node, self._explanation)
+        copies = copies_of(self._step, self._node, self._lighting.explanation)
         return {
             **handlers,
             **{name: partial(self._copy, text) for name, text in copies.items()},
@@ -94,12 +92,12 @@ class ExplorerPane(Pane):
         self._background.cancel()
 
     def _arrange(self) -> None:
-        self.field.setMaximumWidth(190)
+        self.field.setMaximumWidth(150)
         chain_column = _headed(self.tree, self._heading, self._back, None, self.field)
-        for column, share in ((self._formula_column, 28), (chain_column, 36), (self.inspector, 36)):
+        for column, share in ((self._formula_column, 28), (chain_column, 38), (self.inspector, 34)):
             self._columns.addWidget(column)
             self._columns.setStretchFactor(self._columns.count() - 1, share)
-        self._columns.setSizes([2800, 3600, 3600])
+        self._columns.setSizes([2800, 3800, 3400])
         self._columns.setHandleWidth(1)
         self._columns.setChildrenCollapsible(False)
         self._pages.addWidget(self.invitation)
@@ -113,11 +111,7 @@ class ExplorerPane(Pane):
         self.invitation.field.entered.connect(self.show_text)
         self.tree.row_chosen.connect(self._show_row)
         self.tree.step_activated.connect(self._go_to_frame)
-        self.tree.node_hovered.connect(self._light)
-        self.inspector.text.node_hovered.connect(self._light)
-        self.formula.node_hovered.connect(self._light_part)
-        self.formula.node_chosen.connect(self._reveal_part)
-        self.inspector.view_changed.connect(self._follow_view)
+        self.inspector.view_changed.connect(self._make_room)
         self.inspector.command_requested.connect(lambda name: self.handlers()[name]())
         self.inspector.copy_menu_requested.connect(partial(self.context.menu_requested.emit, COPY_COMMANDS))
         for view in (self.tree, self.inspector.text):
@@ -156,32 +150,22 @@ class ExplorerPane(Pane):
         self._step = chain.current
         self._heading.setText(chain.heading)
         self._back.setVisible(self._is_pasted and self._selection is not None)
+        self.tree.clear()
         self._show_explanation(chain.explanation)
-        self.tree.show_chain(chain, self._links)
-        comparison, view = self.inspector.comparison, self.inspector.view
-        if chain.conversion:
-            comparison.show_pair(*map(parse, chain.conversion))
-        elif comparison.is_complete:
-            comparison.show_pair(None, None)
-        if chain.conversion and not chain.explanation:
-            self.inspector.show_view(View.COMPARE)
-        elif view is not View.COMPARE or comparison.is_empty:
-            self.inspector.show_view(View.DIAGRAM if chain.explanation and self._prefers_diagram else View.NAME)
+        self.tree.show_chain(chain)
+        self.inspector.begin(chain.conversion)
         self._turn_to(self._columns, self.tree)
 
     def _show_explanation(self, explanation: Explanation | None) -> None:
-        self._explanation = None
-        self._links = Links(explanation.formula if explanation else None)
-        self.formula.show_explanation(explanation)
+        self._lighting.explain(explanation)
         self.inspector.offer_diagram(explanation is not None)
-        self._explanation = explanation
-        self._formula_column.setVisible(explanation is not None and self.inspector.view is not View.COMPARE)
+        self._make_room()
 
-    def _follow_view(self) -> None:
-        view = self.inspector.view
-        self._formula_column.setVisible(self._explanation is not None and view is not View.COMPARE)
-        if self._explanation and view is not View.COMPARE:
-            self._prefers_diagram = view is View.DIAGRAM
+    def _make_room(self) -> None:
+        """A comparison needs the formula's width."""
+        self._formula_column.setVisible(
+            self._lighting.explanation is not None and self.inspector.view is not View.COMPARE
+        )
 
     def _show_row(self, row: Row) -> None:
         step = row.owning_step()
@@ -190,9 +174,7 @@ class ExplorerPane(Pane):
             self._explain(step)
         if row.node:
             self._node = row.node
-            self._links.add(row.node)
             self.inspector.show_node(row.node, row.step.printed_whole if row.step else row.node.text)
-            self.formula.light(None if row.step else self._links.twin(row.node))
 
     def _explain(self, step: Step) -> None:
         """A step with no formula leaves the last one in view, so that the columns stay where they are."""
@@ -202,31 +184,15 @@ class ExplorerPane(Pane):
             explanation = explain_frame(trace, trace.stacks[place.stack], step.frame)
         else:
             explanation = explain_step(step)
-        if explanation and not (self._explanation and explanation.formula is self._explanation.formula):
+        shown = self._lighting.explanation
+        if explanation and not (shown and explanation.formula is shown.formula):
             self._show_explanation(explanation)
-            self.tree.set_links(self._links)
 
     def _go_to_frame(self, step: Step) -> None:
         if self._selection:
             place = _place_to_show(self._selection)._replace(frame=step.frame)
             self._selection = self._selection._replace(place=place)
             self.place_chosen.emit(place)
-
-    def _light(self, node: Node | None) -> None:
-        """What the pointer is over in the tree or the text; when it leaves, the chosen row again."""
-        chosen = None if self._step and self._node is self._step.root else self._node
-        self.formula.light(self._links.twin(node or chosen))
-        self.tree.light(self._links.twin(node) if self.inspector.text.underMouse() else None)
-        self.inspector.text.light(node if self.tree.underMouse() and node is not self._node else None)
-
-    def _light_part(self, part: Node | None) -> None:
-        self.tree.light(part)
-        shown = self.inspector.text.outline.spans
-        self.inspector.text.light(next((node for node in shown if part and self._links.twin(node) is part), None))
-
-    def _reveal_part(self, part: Node | None) -> None:
-        if part and self._explanation:
-            self.tree.reveal(part, self._explanation.frame)
 
     def _folded_texts(self) -> tuple[NameText, ...]:
         if self.inspector.view is View.DIAGRAM:
@@ -280,5 +246,6 @@ def _headed(content: QWidget, *heading: QWidget | None) -> QWidget:
     column = QWidget()
     bar = plain.bar(*heading)
     bar.setFixedHeight(BAR_HEIGHT)
+    bar.setMinimumWidth(_LEAST_COLUMN_WIDTH)
     plain.column(column, bar, content)
     return column

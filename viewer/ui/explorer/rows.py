@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
@@ -17,7 +17,9 @@ from viewer.ui.explorer.steps import Step
 Run = tuple[str, str]  # text, and the name of its colour
 
 _Index = QModelIndex | QPersistentModelIndex
+_CHIP = "chip"  # in place of a colour's name: on a tinted ground
 _GAP = 12
+_LEAST_TRAIL_COLUMNS = 10
 _FORMULA_COLUMNS = 24
 _LEAST_TYPE_COLUMNS = 16
 
@@ -37,9 +39,10 @@ class Row(QTreeWidgetItem):
 
     def runs(self, columns: int) -> list[Run]:
         if self.brief is None:
-            return [*self.lead, *self.trail]
+            has_room = columns - sum(len(text) for text, _ in self.lead) >= _LEAST_TRAIL_COLUMNS
+            return [*self.lead, *self.trail] if has_room else [*self.lead]
         formula = self.formula if len(self.formula) <= _FORMULA_COLUMNS else self.formula[: _FORMULA_COLUMNS - 1] + "…"
-        lead = [*self.lead, (f"{formula}  ", "accent")] if formula else self.lead
+        lead = [*self.lead, (f" {formula} ", _CHIP), (" ", "text")] if formula else self.lead
         text = elide(self.brief, max(columns - sum(len(text) for text, _ in lead), _LEAST_TYPE_COLUMNS))
         return [*lead, *([(text, "muted")] if self.is_dim else colored_runs(text)), *self.trail]
 
@@ -77,11 +80,13 @@ class RowPainter(QStyledItemDelegate):
         colors = self._context.colors
         painter.save()
         painter.setClipRect(option.rect)
-        if row.is_lit:
-            painter.fillRect(option.rect, QColor(colors.match_background))
-        elif option.state & QStyle.StateFlag.State_Selected:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(colors.selection))
-        area = option.rect.adjusted(2, 0, -8, 0)
+        if row.is_lit:
+            painter.setPen(QColor(colors.accent))
+            painter.drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -2.5, -0.5), 4, 4)
+        area = option.rect.adjusted(4, 0, -8, 0)
         painter.setFont(self._context.font)
         metrics = painter.fontMetrics()
         needed = metrics.horizontalAdvance("".join(text for text, _ in row.lead)) + _GAP
@@ -93,11 +98,19 @@ class RowPainter(QStyledItemDelegate):
         self._paint_runs(painter, area, row.runs(area.width() // metrics.horizontalAdvance("0")))
         painter.restore()
 
-    def _paint_runs(self, painter: QPainter, area: QRect, runs: list[Run]) -> None:
+    def _paint_runs(self, painter: QPainter, area: QRect, QRectF, runs: list[Run]) -> None:
         metrics, colors = painter.fontMetrics(), self._context.colors
         for text, color in runs:
             shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-            painter.setPen(QColor(getattr(colors, color)))
+            if color == _CHIP:
+                ground = QColor(colors.accent)
+                ground.setAlpha(36)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(ground)
+                painter.drawRoundedRect(
+                    area.x(), area.y() + 2, metrics.horizontalAdvance(shown), area.height() - 4, 4, 4
+                )
+            painter.setPen(QColor(colors.accent if color == _CHIP else getattr(colors, color)))
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
             if shown != text:
                 break
