@@ -1,5 +1,6 @@
 """Where two types differ."""
 
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from viewer.symbols.spelling import Step, spelling_of
 from viewer.symbols.tree import Node
 
 _VALUE_WIDTH = 60
+_QUALIFIERS = re.compile(r"(?:[*& ]|const|volatile)*")
 _NOTHING = "nothing"
 
 
@@ -26,6 +28,14 @@ class _Pair(NamedTuple):
     where: str
     first: Argument
     second: Argument
+
+
+class _Skeleton(NamedTuple):
+    """A node without what its brackets hold."""
+
+    core: tuple[str, ...]  # empty if it has no brackets
+    qualifiers: str
+    steps: tuple[Step, ...]
 
 
 def compare(first: Node, second: Node) -> list[Difference]:
@@ -49,19 +59,25 @@ def _look_into(pair: _Pair) -> Iterator[_Pair | Difference]:
         one.end - one.start == other.end - other.start and one.text == other.text
     ):
         return
-    steps = [spelling_of(node.shape).steps if node.groups and node.integer is None else () for node in (one, other)]
-    same_name = one.name == other.name
-    if same_name and (one.is_const, one.declarator) != (other.is_const, other.declarator):
-        yield Difference(where, _qualifiers(one), _qualifiers(other), (one, other), is_qualifier=True)
-    elif (
-        not (same_name and steps[0] and len(steps[0]) == len(steps[1]))
-        and first.brief.qualified != second.brief.qualified
-    ):
-        yield Difference(where, *_values(first, second), (one, other))
+    skeletons = _skeleton(one), _skeleton(other)
+    if skeletons[0].core != skeletons[1].core or not skeletons[0].core:
+        if first.brief.qualified != second.brief.qualified:
+            yield Difference(where, *_values(first, second), (one, other))
         return
-    if same_name and len(steps[0]) == len(steps[1]):
-        for step, other_step in zip(*steps, strict=True):
-            yield from _pair_off(step, group_arguments(one, step), group_arguments(other, other_step))
+    if skeletons[0].qualifiers != skeletons[1].qualifiers:
+        yield Difference(where, skeletons[0].qualifiers, skeletons[1].qualifiers, (one, other), is_qualifier=True)
+    for step, other_step in zip(skeletons[0].steps, skeletons[1].steps, strict=True):
+        yield from _pair_off(step, group_arguments(one, step), group_arguments(other, other_step))
+
+
+def _skeleton(node: Node) -> _Skeleton:
+    if not node.groups or node.integer is not None:
+        return _Skeleton((), "", ())
+    steps, _, tail = spelling_of(node.shape)
+    texts = [step.qualified + node.groups[step.group].opener for step in steps] or [tail]
+    before = "const " * texts[0].startswith("const ")
+    after = tail if _QUALIFIERS.fullmatch(tail) else ""
+    return _Skeleton((texts[0].removeprefix(before), *texts[1:], tail.removesuffix(after)), f"{before}…{after}", steps)
 
 
 def _pair_off(step: Step, firsts: list[Argument], seconds: list[Argument]) -> Iterator[_Pair | Difference]:
@@ -111,7 +127,3 @@ def _values(first: Argument, second: Argument) -> tuple[str, str]:
 
 def _value(argument: Argument) -> str:
     return elide(argument.brief, _VALUE_WIDTH) + (" (default)" if argument.is_default else "")
-
-
-def _qualifiers(node: Node) -> str:
-    return f"{'const' if node.is_const else 'not const'} {node.declarator}".strip()

@@ -163,7 +163,7 @@ class ChainTree(QTreeWidget):
         brief = argument.brief
         alias = self._aliases.name_of(brief)
         is_unchanged = parent.step is not None and argument.node in self._unchanged
-        notes = (alias * (alias != argument.label), "default" if argument.is_default else "as above" * is_unchanged)
+        notes = (alias * (alias != argument.label), "default" if argument.is_default else "same" * is_unchanged)
         lead = [(f"{argument.label} = ", "accent" if alias == argument.label else "muted")] * bool(argument.label)
         row = Row(lead, self._aliases.replace_inside(brief), aside=", ".join(filter(None, notes)))
         row.node = argument.node

@@ -1,5 +1,6 @@
 """The right of the explorer: the chosen name as text, the formula's diagram, or a comparison."""
 
+from collections.abc import Callable
 from enum import IntEnum
 
 from PySide6.QtCore import Qt, Signal
@@ -35,18 +36,10 @@ _SPELLINGS = (
     ("Full", "Every argument, with template parameters replaced by their values"),
     ("As printed", "As the log has it, before demangling and substitution"),
 )
-_DEPTH_BUTTONS = (
-    ("fold-level", "Fold one level (-)", "fold_level"),
-    ("unfold-level", "Unfold one more level (+)", "unfold_level"),
-    ("fold-all", "Collapse all (_)", "collapse_all"),
-    ("unfold-all", "Expand all (*)", "expand_all"),
-)
 
 
 class Inspector(QWidget):
     view_changed = Signal()
-    command_requested = Signal(str)
-    copy_menu_requested = Signal(object)
 
     def __init__(self, context: Context, diagram: QWidget) -> None:
         super().__init__()
@@ -69,7 +62,12 @@ class Inspector(QWidget):
         for index, (title, help_text) in enumerate(_SPELLINGS):
             self.spelling.addItem(title)
             self.spelling.setItemData(index, help_text, Qt.ItemDataRole.ToolTipRole)
-        self._depth_buttons = [self._command_button(*entry) for entry in _DEPTH_BUTTONS]
+        self._depth_buttons = [
+            _icon_button("fold-level", "Fold one level (-)", self.fold_level),
+            _icon_button("unfold-level", "Unfold one more level (+)", self.unfold_level),
+            _icon_button("fold-all", "Collapse all (_)", self.collapse_all),
+            _icon_button("unfold-all", "Expand all (*)", self.expand_all),
+        ]
         plain.column(self, self._bar(), self._notice, self._pages)
         self._notice.hide()
         self.tabs.currentChanged.connect(self._show_page)
@@ -119,11 +117,26 @@ class Inspector(QWidget):
         """Those in view."""
         return self.comparison.texts if self.view is View.COMPARE else (self.text,)
 
+    def fold_level(self) -> None:
+        self._refold(lambda text: text.change_depth(-1))
+
+    def unfold_level(self) -> None:
+        self._refold(lambda text: text.change_depth(1))
+
+    def collapse_all(self) -> None:
+        self._refold(NameText.collapse_all)
+
+    def expand_all(self) -> None:
+        self._refold(NameText.expand_all)
+
+    def _refold(self, change: Callable[[NameText], None]) -> None:
+        if self.view is View.DIAGRAM:
+            self.show_view(View.NAME)
+        for text in self.texts():
+            change(text)
+
     def _bar(self) -> QWidget:
-        copy = _button("Copy as short, full, mangled or formula")
-        copy.setText("Copy")
-        copy.clicked.connect(lambda: self.copy_menu_requested.emit(copy.mapToGlobal(copy.rect().bottomLeft())))
-        bar = plain.bar(self.tabs, None, self.spelling, *self._depth_buttons, copy)
+        bar = plain.bar(self.tabs, None, self.spelling, *self._depth_buttons)
         bar.setFixedHeight(BAR_HEIGHT)
         layout = bar.layout()
         assert layout
@@ -154,17 +167,10 @@ class Inspector(QWidget):
         count = len(self.comparison.differences)
         self.tabs.setTabText(View.COMPARE, f"Compare ({count:,})" if count else "Compare")
 
-    def _command_button(self, icon: str, help_text: str, command: str) -> QToolButton:
-        button = _button(help_text)
-        button.setIcon(QIcon(str(RESOURCES / "icons" / f"{icon}.svg")))
-        button.setStyleSheet("QToolButton { padding: 2px 0; }")
-        button.clicked.connect(lambda: self.command_requested.emit(command))
-        return button
 
-
-def _button(help_text: str) -> QToolButton:
-    button = QToolButton()
-    button.setToolTip(help_text)
-    button.setAccessibleName(help_text)
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+def _icon_button(icon: str, help_text: str, action: Callable[[], None]) -> QToolButton:
+    button = QToolButton(toolTip=help_text, accessibleName=help_text)
+    button.setIcon(QIcon(str(RESOURCES / "icons" / f"{icon}.svg")))
+    button.setStyleSheet("QToolButton { padding: 2px 0; }")
+    button.clicked.connect(action)
     return button

@@ -21,7 +21,6 @@ from viewer.ui.explorer.copies import COPY_COMMANDS, copies_of
 from viewer.ui.explorer.inspector import BAR_HEIGHT, Inspector, View
 from viewer.ui.explorer.invitation import Invitation
 from viewer.ui.explorer.lighting import Lighting
-from viewer.ui.explorer.name_text import NameText
 from viewer.ui.explorer.paste_field import PasteField
 from viewer.ui.explorer.rows import Row
 from viewer.ui.explorer.steps import Step
@@ -49,14 +48,14 @@ class ExplorerPane(Pane):
         self.invitation = Invitation()
         self.field = PasteField("Paste a type…")
         self._heading = plain.label(look="heading")
-        self._back = QToolButton()
-        self._back.setText("Back to the log")
+        self._back = QToolButton(text="Back to the log")
+        self._copy_button = QToolButton(text="Copy", toolTip="Copy as short, full, mangled or formula")
         self._formula_column = _headed(self.formula, plain.label("Formula", "heading"))
         self._columns = QSplitter()
         self._pages = QStackedWidget()
         self._arrange()
         self._connect()
-        self._lighting = Lighting(self.formula, self.tree, self.inspector.text)
+        self.lighting = Lighting(self.formula, self.tree, self.inspector.text)
         self.show_selection(None)
 
     def show_selection(self, selection: Selection | None) -> None:
@@ -74,15 +73,16 @@ class ExplorerPane(Pane):
         handlers = {"explore_clipboard": lambda: self.show_text(QGuiApplication.clipboard().text())}
         if self._step is None or self._node is None:
             return handlers
-        copies = copies_of(self._step, self._node, self._lighting.explanation)
+        copies = copies_of(self._step, self._node, self.lighting.explanation)
+        folded = self.tree if self.tree.hasFocus() else self.inspector
         return {
             **handlers,
             **{name: partial(self._copy, text) for name, text in copies.items()},
             "copy": partial(self._copy, self._selected_text(copies)),
-            "unfold_level": partial(self._change_depth, 1),
-            "fold_level": partial(self._change_depth, -1),
-            "expand_all": self._expand_all,
-            "collapse_all": self._collapse_all,
+            "unfold_level": self.inspector.unfold_level,
+            "fold_level": self.inspector.fold_level,
+            "expand_all": folded.expand_all,
+            "collapse_all": folded.collapse_all,
             "next_spelling": self.inspector.next_spelling,
             "next_view": self.inspector.next_view,
             "compare_type": partial(self._compare, self._node),
@@ -93,11 +93,11 @@ class ExplorerPane(Pane):
 
     def _arrange(self) -> None:
         self.field.setMaximumWidth(150)
-        chain_column = _headed(self.tree, self._heading, self._back, None, self.field)
-        for column, share in ((self._formula_column, 28), (chain_column, 38), (self.inspector, 34)):
+        chain_column = _headed(self.tree, self._heading, self._back, None, self._copy_button, self.field)
+        for column, share in ((self._formula_column, 27), (chain_column, 39), (self.inspector, 34)):
             self._columns.addWidget(column)
             self._columns.setStretchFactor(self._columns.count() - 1, share)
-        self._columns.setSizes([2800, 3800, 3400])
+        self._columns.setSizes([2700, 3900, 3400])
         self._columns.setHandleWidth(1)
         self._columns.setChildrenCollapsible(False)
         self._pages.addWidget(self.invitation)
@@ -112,8 +112,7 @@ class ExplorerPane(Pane):
         self.tree.row_chosen.connect(self._show_row)
         self.tree.step_activated.connect(self._go_to_frame)
         self.inspector.view_changed.connect(self._make_room)
-        self.inspector.command_requested.connect(lambda name: self.handlers()[name]())
-        self.inspector.copy_menu_requested.connect(partial(self.context.menu_requested.emit, COPY_COMMANDS))
+        self._copy_button.clicked.connect(self._request_copy_menu)
         for view in (self.tree, self.inspector.text):
             view.customContextMenuRequested.connect(partial(self._request_menu, view))
 
@@ -157,14 +156,14 @@ class ExplorerPane(Pane):
         self._turn_to(self._columns, self.tree)
 
     def _show_explanation(self, explanation: Explanation | None) -> None:
-        self._lighting.explain(explanation)
+        self.lighting.explain(explanation)
         self.inspector.offer_diagram(explanation is not None)
         self._make_room()
 
     def _make_room(self) -> None:
         """A comparison needs the formula's width."""
         self._formula_column.setVisible(
-            self._lighting.explanation is not None and self.inspector.view is not View.COMPARE
+            self.lighting.explanation is not None and self.inspector.view is not View.COMPARE
         )
 
     def _show_row(self, row: Row) -> None:
@@ -184,7 +183,7 @@ class ExplorerPane(Pane):
             explanation = explain_frame(trace, trace.stacks[place.stack], step.frame)
         else:
             explanation = explain_step(step)
-        shown = self._lighting.explanation
+        shown = self.lighting.explanation
         if explanation and not (shown and explanation.formula is shown.formula):
             self._show_explanation(explanation)
 
@@ -193,23 +192,6 @@ class ExplorerPane(Pane):
             place = _place_to_show(self._selection)._replace(frame=step.frame)
             self._selection = self._selection._replace(place=place)
             self.place_chosen.emit(place)
-
-    def _folded_texts(self) -> tuple[NameText, ...]:
-        if self.inspector.view is View.DIAGRAM:
-            self.inspector.show_view(View.NAME)
-        return self.inspector.texts()
-
-    def _change_depth(self, change: int) -> None:
-        for text in self._folded_texts():
-            text.change_depth(change)
-
-    def _expand_all(self) -> None:
-        for view in (self.tree,) if self.tree.hasFocus() else self._folded_texts():
-            view.expand_all()
-
-    def _collapse_all(self) -> None:
-        for view in (self.tree,) if self.tree.hasFocus() else self._folded_texts():
-            view.collapse_all()
 
     def _compare(self, node: Node) -> None:
         self.inspector.comparison.add(node)
@@ -225,6 +207,11 @@ class ExplorerPane(Pane):
                 return text.textCursor().selection().toPlainText
         in_formula = self.formula.hasFocus() or self.formula.diagram.hasFocus()
         return copies.get("copy_formula" if in_formula else "", copies["copy_short"])
+
+    def _request_copy_menu(self) -> None:
+        self.context.menu_requested.emit(
+            COPY_COMMANDS, self._copy_button.mapToGlobal(self._copy_button.rect().bottomLeft())
+        )
 
     def _request_menu(self, view: QAbstractScrollArea, point: QPoint) -> None:
         self.context.menu_requested.emit(_CONTEXT_MENU, view.viewport().mapToGlobal(point))

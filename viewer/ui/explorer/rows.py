@@ -98,7 +98,7 @@ class RowPainter(QStyledItemDelegate):
         self._paint_runs(painter, area, row.runs(area.width() // metrics.horizontalAdvance("0")))
         painter.restore()
 
-    def _paint_runs(self, painter: QPainter, area: QRect, QRectF, runs: list[Run]) -> None:
+    def _paint_runs(self, painter: QPainter, area: QRect, runs: list[Run]) -> None:
         metrics, colors = painter.fontMetrics(), self._context.colors
         for text, color in runs:
             shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())

@@ -1,0 +1,40 @@
+import io
+import json
+
+import pytest
+
+from viewer.export.fold import fold_lines, fold_stream
+
+PRODUCT = "Eigen::Product<Eigen::Matrix<double, -1, -1>, Eigen::Matrix<double, -1, 1>, 0>"
+
+
+class Pipe:
+    def __init__(self, *chunks):
+        self.chunks = list(chunks)
+
+    def read1(self, _size):
+        return self.chunks.pop(0) if self.chunks else b""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_one_line_out_for_each_line_in(encoding):
+    stream = io.BytesIO("_ZN2ns1fEi\r\n\r\n  ns::Größe<int> \r\nmain".encode(encoding))
+    assert "".join(fold_stream(stream, False)) == "f(int)\n\nGröße<int>\nmain\n"
+
+
+def test_a_line_is_answered_before_the_next_is_read():
+    pipe = Pipe(b"main\n", b"ns::", b"b\n")
+    answers = fold_stream(pipe, False)
+    assert (next(answers), len(pipe.chunks)) == ("main\n", 2)
+    assert list(answers) == ["b\n"]
+
+
+def test_json():
+    product, symbol, broken = map(json.loads, fold_lines([PRODUCT, "_Z1fi", "_ZN1"], True))
+    assert (product["short"], product["formula"]) == ("Product<MatrixXd, VectorXd>", "A * B")
+    assert [(operand["letter"], operand["type"]) for operand in product["operands"]] == [
+        ("A", "MatrixXd"),
+        ("B", "VectorXd"),
+    ]
+    assert symbol == {"full": "f(int)", "short": "f(int)", "formula": None, "operands": []}
+    assert broken["note"].startswith("Left mangled")
