@@ -1,0 +1,181 @@
+"""One open log and its traces, kept current as it loads, grows or is replaced."""
+
+import threading
+import time
+from operator import attrgetter
+
+from viewer.document.watched import Watched
+from viewer.logfile.errors import LogError, ReplacedError
+from viewer.logfile.log_file import LogFile
+from viewer.model import Trace
+from viewer.parsing.finder import TraceFinder, cues
+
+FOLLOW_SECONDS = 0.1
+STREAM_SECONDS = 0.02
+
+
+class LogDocument(Watched):
+    """It has a thread only while there is something to read or to wait for. No method but `load` blocks."""
+
+    def __init__(self, file: LogFile) -> None:
+        super().__init__()
+        self.file = file
+        self.traces: tuple[Trace, ...] = ()
+        self.generation = 0  # counts up when the content was replaced
+        self.loading = True
+        self.following = False
+        self.error: LogError | None = None  # why the last attempt to read failed
+        self._event = ""  # what last happened to the file
+        self._finder: TraceFinder | None = None
+        self._closed_traces: list[Trace] = []
+        self._open_traces: list[Trace] = []
+        self._file_generation = file.generation
+        self._read_size = -1
+        self._cancelled = self._closed = False
+        self._reload: tuple[str | None] | None = None  # asked for, with this encoding
+        self._thread: threading.Thread | None = None
+        self._wanted = threading.Event()
+        self._thread_lock = threading.Lock()
+        self._reading = threading.Lock()
+        file.on_lost = self._look_into_loss
+
+    @property
+    def progress(self) -> float:
+        return self.file.progress if self.loading else 1.0
+
+    @property
+    def streaming(self) -> bool:
+        """A pipe is still open."""
+        return self.file.streaming and not (self._cancelled or self.error)
+
+    @property
+    def notice(self) -> str:
+        """What the user should know about the source, or ""."""
+        return str(self.error) if self.error else self.file.notice or self._event
+
+    def load(self) -> None:
+        """Reads to the end in the calling thread. Raises LogError."""
+        self._read()
+        while self.streaming:
+            time.sleep(STREAM_SECONDS / 10)
+            self._read()
+        if self.error:
+            raise self.error
+
+    def start(self) -> None:
+        """Reads to the end on a thread."""
+        with self._thread_lock:
+            self._cancelled = self._closed
+            self._wanted.set()
+            if not (self._thread or self._closed):
+                self._thread = threading.Thread(target=self._work, name="document", daemon=True)
+                self._thread.start()
+
+    def cancel(self) -> None:
+        """Stops reading and following. What was found so far stays."""
+        self._cancelled, self.following = True, False
+        self._wanted.set()
+
+    def set_following(self, following: bool) -> None:
+        self.following = following
+        if following:
+            self.start()
+        self._notify()
+
+    def reload(self, encoding: str | None = None) -> None:
+        self._reload, self.loading = (encoding,), True
+        self.start()
+
+    def close(self) -> None:
+        self._closed = True
+        self._subscribers.clear()
+        self.cancel()
+        self.file.close()
+
+    def _look_into_loss(self) -> None:
+        if not (self.error or self._cancelled):
+            self.start()
+
+    def _work(self) -> None:
+        try:
+            while self._has_more_to_do():
+                self._wanted.clear()
+                self._read()
+                if self.streaming or self.following:
+                    self._wanted.wait(STREAM_SECONDS if self.streaming else FOLLOW_SECONDS)
+        except BaseException:
+            self._thread, self.loading, self.following = None, False, False
+            self._notify()
+            raise
+
+    def _has_more_to_do(self) -> bool:
+        with self._thread_lock:
+            if self._cancelled and not self.loading:
+                self._wanted.clear()
+            if not (self._wanted.is_set() or self.streaming or self.following):
+                self._thread = None
+            return self._thread is not None
+
+    def _is_interrupted(self) -> bool:
+        return self._cancelled or self._reload is not None
+
+    def _read(self) -> None:
+        """Catches up with the file, and tells the subscribers if that changed anything."""
+        with self._reading:
+            before = self._state()
+            try:
+                self._catch_up()
+                self.error = None
+            except LogError as error:
+                self.error = error
+            if self._cancelled and self.loading:
+                self._event = f"Loading was stopped, so later parts of {self.file.name} may be missing."
+            if self._state() != before or self.loading:
+                self._publish(loading=self._reload is not None and not self._cancelled)
+
+    def _state(self) -> object:
+        return self.generation, self._read_size, self.notice, self.streaming
+
+    def _catch_up(self) -> None:
+        if request := self._reload:
+            self._reload, self._event = None, ""
+            self.file.reopen(*request)
+        while not self._is_interrupted():
+            if change := self.file.refresh():
+                self._event = f"{change} Its new content is shown."
+            if self._file_generation != self.file.generation:
+                self._start_over()
+            if self._read_size != self.file.size and not self._scan():
+                continue
+            if not self.file.behind:
+                return
+
+    def _start_over(self) -> None:
+        self._file_generation, self._read_size = self.file.generation, -1
+        self._finder, self._closed_traces, self._open_traces, self.traces = None, [], [], ()
+        self.generation += 1
+        self._publish(loading=True)
+
+    def _scan(self) -> bool:
+        """False if the file was replaced meanwhile."""
+        finder = self._finder = self._finder or TraceFinder(self.file)
+        try:
+            for block in self.file.scan(cues(), self._is_interrupted):
+                self._open_traces = []
+                self._closed_traces += finder.feed(block)
+                if self._subscribers and self._is_time_to_notify() and self.file.progress < 1:
+                    self._publish(loading=True)
+        except ReplacedError:
+            return False
+        if not (self._is_interrupted() or self.file.behind):
+            self._open_traces = finder.unfinished()
+        if not self._is_interrupted():
+            self._read_size = self.file.size
+        return True
+
+    def _publish(self, loading: bool) -> None:
+        traces = tuple(sorted(self._closed_traces + self._open_traces, key=attrgetter("first_line")))
+        if traces != self.traces:
+            self.traces = traces
+        self.loading = loading
+        self._notify()

@@ -1,0 +1,101 @@
+"""A regular file, which another program may extend, truncate, rotate or delete at any moment."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import FileIO
+
+from viewer.logfile.errors import LogError, ReplacedError, cause_of
+from viewer.logfile.source import ReadInto, Source
+
+FINGERPRINT_SIZE = 1024
+
+
+class DiskFile(Source):
+    """Open only while it is being read."""
+
+    def __init__(self, path: str, name: str) -> None:
+        self.name = name
+        self._path = os.path.abspath(path)
+        self._status: os.stat_result | None = None
+        self._fingerprints: tuple[tuple[int, bytes], ...] = ()
+        self.refresh()
+
+    def reopened(self) -> "DiskFile":
+        """Whatever the path holds now."""
+        return DiskFile(self._path, self.name)
+
+    def refresh(self) -> None:
+        with self._checked() as (file, status):
+            size = status.st_size
+            offsets = (0, max(0, size - FINGERPRINT_SIZE))
+            self._fingerprints = tuple((at, _read_at(file, at, min(size, FINGERPRINT_SIZE))) for at in offsets)
+            self._status, self.size = status, size
+
+    @contextmanager
+    def opened(self) -> Iterator[ReadInto]:
+        with self._checked() as (file, _):
+
+            def read_into(offset: int, buffer: memoryview) -> None:
+                file.seek(offset)
+                while buffer:
+                    if not (count := file.readinto(buffer)):
+                        raise ReplacedError(f"{self.name} was truncated.")
+                    buffer = buffer[count:]
+
+            yield read_into
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    @contextmanager
+    def _checked(self) -> Iterator[tuple[FileIO, os.stat_result]]:
+        known, fingerprints = self._status, self._fingerprints
+        try:
+            with FileIO(self._path, opener=_open_shared) as file:
+                status = os.fstat(file.fileno())
+                if known and (change := _change(file, known, status, fingerprints)):
+                    raise ReplacedError(f"{self.name} was {change}.")
+                yield file, status
+        except OSError as error:
+            if known and isinstance(error, FileNotFoundError):
+                raise LogError(f"{self.name} was deleted or moved.") from error
+            raise LogError(f"Cannot read {self.name}: {cause_of(error)}.") from error
+
+
+def _change(
+    file: FileIO, known: os.stat_result, status: os.stat_result, fingerprints: tuple[tuple[int, bytes], ...]
+) -> str:
+    """What happened to the file, other than growing."""
+    if not os.path.samestat(known, status):
+        return "replaced by a new file"
+    if status.st_size < known.st_size:
+        return "truncated"
+    touched = (status.st_size, status.st_mtime_ns) != (known.st_size, known.st_mtime_ns)
+    if touched and any(_read_at(file, offset, len(data)) != data for offset, data in fingerprints):
+        return "rewritten"
+    return ""
+
+
+def _read_at(file: FileIO, offset: int, size: int) -> bytes:
+    file.seek(offset)
+    return file.read(size)
+
+
+if sys.platform == "win32":
+
+    def _open_shared(path: str, flags: int) -> int:
+        """Python's own `open` would keep other programs from renaming or deleting the file."""
+        import _winapi
+        import msvcrt
+
+        share_read_write_delete = 0x7
+        handle = _winapi.CreateFile(path, _winapi.GENERIC_READ, share_read_write_delete, 0, _winapi.OPEN_EXISTING, 0, 0)
+        return msvcrt.open_osfhandle(handle, flags)
+
+else:
+
+    def _open_shared(path: str, flags: int) -> int:
+        # Without O_NONBLOCK, a FIFO put in the log's place would hang the reader.
+        return os.open(path, flags | os.O_NONBLOCK)

@@ -1,0 +1,150 @@
+"""The line index: how many lines end in each page of the text, and reading by line number."""
+
+import threading
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import accumulate, islice, repeat
+
+import stringzilla
+
+from viewer.logfile.source import ReadInto, Source
+
+PAGE_SIZE = 32 << 10
+CACHED_PAGES = 256  # for all logs together
+PAGES_PER_STEP = 8
+_CR_TO_LF = bytes.maketrans(b"\r", b"\n")
+
+
+class Lines(Source):
+    """UTF-8 text without its byte order mark, in which every line ends with LF. Any thread may read it."""
+
+    def __init__(self, source: Source, start: int, bare_cr: bool, page_size: int) -> None:
+        self.name = source.name
+        self.source = source
+        self.start = start
+        self.bare_cr = bare_cr
+        self.page_size = page_size
+        self._ended_before = array("Q", [0])  # for each page up to the first that is not counted or not full
+        self._exact_count = (0, 0)  # a size, and the number of lines at that size
+        self._lock = threading.Lock()
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.size = max(0, self.source.size - self.start)
+
+    @contextmanager
+    def opened(self) -> Iterator[ReadInto]:
+        with self.source.opened() as read_source:
+
+            def read_into(offset: int, buffer: memoryview) -> None:
+                read_source(self.start + offset, buffer)
+                if self.bare_cr:
+                    buffer[:] = buffer.tobytes().translate(_CR_TO_LF)
+
+            yield read_into
+
+    def close(self) -> None:
+        _read_page.cache_clear()
+
+    @property
+    def count(self) -> int:
+        """The lines known so far, with the one that has begun."""
+        size, count = self._exact_count
+        return max(count, self._ended_before[-1] + (self.counted_size < self.size and size < self.size))
+
+    @property
+    def counted_size(self) -> int:
+        return (len(self._ended_before) - 1) * self.page_size
+
+    def count_pages(self, buffer: bytearray, start: int, stop: int) -> list[int]:
+        """The line ends in each full page of buffer[start:stop]."""
+        edges = range(start, stop + 1, self.page_size)
+        return list(map(stringzilla.count, repeat(buffer), repeat(b"\n"), edges, edges[1:]))
+
+    def record(self, offset: int, counts: Sequence[int]) -> None:
+        """Takes the counts of the pages from `offset` on, some of which another thread may have given already."""
+        with self._lock:
+            known = (self.counted_size - offset) // self.page_size
+            if known >= 0:
+                totals = accumulate(counts[known:], initial=self._ended_before[-1])
+                self._ended_before.extend(islice(totals, 1, None))
+
+    def ended_between(self, start: int, stop: int) -> int:
+        """The line ends between two counted page edges."""
+        return self._ended_before[stop // self.page_size] - self._ended_before[start // self.page_size]
+
+    def count_up_to(self, line: int) -> None:
+        """Extends the index until it knows where that line starts, or that there is none."""
+        size = self.size
+        while self._ended_before[-1] < line and (offset := self.counted_size) + self.page_size <= size:
+            data = self.read(offset, PAGES_PER_STEP * self.page_size)
+            self.record(offset, self.count_pages(data, 0, len(data)))
+        page = size // self.page_size
+        if page == len(self._ended_before) - 1 and self._exact_count[0] < size:
+            _, starts = _read_page(self, page, size % self.page_size)
+            unterminated = self._slice(size - 1, size) != b"\n"
+            with self._lock:
+                exact = (size, self._ended_before[page] + len(starts) - 1 + unterminated)
+                self._exact_count = max(self._exact_count, exact)
+
+    def offset_of(self, line: int) -> int:
+        """Where a line starts; the size of the text if it has not begun."""
+        self.count_up_to(line)
+        page = max(0, bisect_left(self._ended_before, line) - 1)
+        _, starts = self._page(page)
+        index = line - self._ended_before[page]
+        return page * self.page_size + starts[index] + index if index < len(starts) else self.size
+
+    def span_of(self, line: int) -> tuple[int, int]:
+        """Where a line starts and stops, without its line end."""
+        start, stop = self.offset_of(line), self.offset_of(line + 1)
+        ending = self._slice(max(start, stop - 2), stop)
+        return start, stop - len(ending) + len(ending.removesuffix(b"\n").removesuffix(b"\r"))
+
+    def read_lines(self, first: int, count: int, limit: int | None) -> list[str]:
+        start, stop = self.offset_of(first), self.offset_of(first + count)
+        if start >= stop:
+            return []
+        if limit is not None and stop - start > limit:
+            if count == 1:
+                return [self.read_part(first, 0, limit)]
+            half = count // 2
+            return self.read_lines(first, half, limit) + self.read_lines(first + half, count - half, limit)
+        text = self._slice(start, stop).decode(errors="replace").removesuffix("\n")
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").removesuffix("\r")
+        return text.split("\n")
+
+    def read_part(self, line: int, start: int, size: int) -> str:
+        first, stop = self.span_of(line)
+        edges = (self._character_start(first + offset, first, stop) for offset in (start, start + size))
+        return self._slice(*edges).decode(errors="replace")
+
+    def _character_start(self, offset: int, first: int, stop: int) -> int:
+        if offset >= stop:
+            return stop
+        before = self._slice(max(first, offset - 3), offset + 1)
+        return next((offset - back for back, byte in enumerate(reversed(before)) if byte & 0xC0 != 0x80), offset)
+
+    def _page(self, page: int) -> tuple[bytearray, Sequence[int]]:
+        return _read_page(self, page, min(self.page_size, self.size - page * self.page_size))
+
+    def _slice(self, start: int, stop: int) -> bytearray:
+        pages = range(start // self.page_size, (stop - 1) // self.page_size + 1)
+        if len(pages) > 2:
+            return self.read(start, stop - start)
+        data = bytearray()
+        for page in pages:
+            edge = page * self.page_size
+            data += self._page(page)[0][max(0, start - edge) : stop - edge]
+        return data
+
+
+@lru_cache(CACHED_PAGES)
+def _read_page(lines: Lines, page: int, size: int) -> tuple[bytearray, Sequence[int]]:
+    """A page, and the offset of each line in it, less the line ends before that line."""
+    data = lines.read(page * lines.page_size, size)
+    return data, array("H", accumulate(map(len, bytes(data).split(b"\n")[:-1]), initial=0))

@@ -1,0 +1,94 @@
+"""Sets of regular expressions that run in native code, in linear time, without the GIL."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+import hyperscan
+
+from viewer.logfile import pattern_cache
+
+Buffer = bytes | bytearray | memoryview
+
+
+class PatternError(Exception):
+    """Hyperscan's reason for refusing a pattern."""
+
+
+class Patterns:
+    """Compiled on first use. Any thread may scan."""
+
+    def __init__(self, expressions: Sequence[str], flags: int = 0, *, keep_on_disk: bool = False) -> None:
+        self._expressions = [expression.encode() for expression in expressions]
+        self._flags = flags | hyperscan.HS_FLAG_MULTILINE
+        self._keep_on_disk = keep_on_disk
+        self._databases: dict[int, hyperscan.Database] = {}
+        self._lock = threading.Lock()
+        self._idle_scratch: list[hyperscan.Scratch] = []
+
+    def scan(self, data: Buffer, on_match: Any) -> None:
+        """Calls `on_match(pattern, start, end, flags, context)` for each match, until that returns True."""
+        database = self.database(hyperscan.HS_MODE_BLOCK)
+        try:
+            scratch = self._idle_scratch.pop()
+        except IndexError:
+            scratch = hyperscan.Scratch(database)
+        with suppress(hyperscan.ScanTerminated):
+            database.scan(data, on_match, scratch=scratch)  # type: ignore[type-var]
+        self._idle_scratch.append(scratch)
+
+    def match_ends(self, data: Buffer) -> list[int]:
+        ends: list[int] = []
+        self.scan(data, lambda _pattern, _start, end, _flags, _context: ends.append(end))
+        ends.sort()
+        return ends
+
+    def occur_in(self, pieces: Iterable[Buffer]) -> bool:
+        """Whether anything matches in a text too long to hold at once."""
+        database = self.database(hyperscan.HS_MODE_STREAM)
+        found: list[bool] = []
+
+        def on_match(*_: object) -> None:
+            found.append(True)
+
+        with self._lock, database.stream(on_match) as stream:
+            for piece in pieces:
+                stream.scan(bytes(piece))
+                if found:
+                    break
+        return bool(found)
+
+    def database(self, mode: int = hyperscan.HS_MODE_BLOCK) -> hyperscan.Database:
+        if mode not in self._databases:
+            with self._lock:
+                if mode not in self._databases:
+                    self._databases[mode] = self._load(mode)
+        return self._databases[mode]
+
+    def _load(self, mode: int) -> hyperscan.Database:
+        if not self._keep_on_disk or mode != hyperscan.HS_MODE_BLOCK:
+            return self._compile(mode)
+        key = repr((hyperscan.__version__, self._flags, self._expressions)).encode()  # type: ignore[attr-defined]
+        if stored := pattern_cache.load(key):
+            with suppress(hyperscan.error):  # damaged, or made for another processor
+                return hyperscan.loadb(stored, mode)
+        database = self._compile(mode)
+        pattern_cache.store(key, hyperscan.dumpb(database))
+        return database
+
+    def _compile(self, mode: int) -> hyperscan.Database:
+        database = hyperscan.Database(mode=mode)
+        once = hyperscan.HS_FLAG_SINGLEMATCH if mode == hyperscan.HS_MODE_STREAM else 0
+        try:
+            database.compile(self._expressions, flags=self._flags | once)
+        except hyperscan.error as error:
+            raise PatternError(str(error)) from error
+        return database
+
+
+@lru_cache(maxsize=8)
+def lasting_patterns(expressions: tuple[str, ...]) -> Patterns:
+    """For the sets that every run needs, and that take too long to compile each time."""
+    return Patterns(expressions, keep_on_disk=True)
