@@ -4,19 +4,16 @@ from collections.abc import Callable
 from enum import IntEnum
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar, QWidget
 
-from viewer.bundled import RESOURCES
 from viewer.symbols.demangle import demangling_note
 from viewer.symbols.names import parse
 from viewer.symbols.tree import Node, build_tree
 from viewer.ui import plain
 from viewer.ui.context import Context
 from viewer.ui.explorer.comparison import Comparison
+from viewer.ui.explorer.headings import button, heading
 from viewer.ui.explorer.name_text import NameText
-
-BAR_HEIGHT = 32
 
 
 class View(IntEnum):
@@ -63,10 +60,10 @@ class Inspector(QWidget):
             self.spelling.addItem(title)
             self.spelling.setItemData(index, help_text, Qt.ItemDataRole.ToolTipRole)
         self._depth_buttons = [
-            _icon_button("fold-level", "Fold one level (-)", self.fold_level),
-            _icon_button("unfold-level", "Unfold one more level (+)", self.unfold_level),
-            _icon_button("fold-all", "Collapse all (_)", self.collapse_all),
-            _icon_button("unfold-all", "Expand all (*)", self.expand_all),
+            button("Fold one level (-)", self.fold_level, "fold-level"),
+            button("Unfold one more level (+)", self.unfold_level, "unfold-level"),
+            button("Collapse all (_)", self.collapse_all, "fold-all"),
+            button("Expand all (*)", self.expand_all, "unfold-all"),
         ]
         plain.column(self, self._bar(), self._notice, self._pages)
         self._notice.hide()
@@ -136,8 +133,7 @@ class Inspector(QWidget):
             change(text)
 
     def _bar(self) -> QWidget:
-        bar = plain.bar(self.tabs, None, self.spelling, *self._depth_buttons)
-        bar.setFixedHeight(BAR_HEIGHT)
+        bar = heading(self.tabs, None, self.spelling, *self._depth_buttons)
         layout = bar.layout()
         assert layout
         layout.setContentsMargins(0, 0, 6, 0)
@@ -157,8 +153,8 @@ class Inspector(QWidget):
         if self._has_diagram and self.view is not View.COMPARE:
             self._prefers_diagram = self.view is View.DIAGRAM
         self.spelling.setVisible(self.view is View.NAME)
-        for button in self._depth_buttons:
-            button.setVisible(self.view is not View.DIAGRAM)
+        for control in self._depth_buttons:
+            control.setVisible(self.view is not View.DIAGRAM)
         if had_focus:
             (self._pages.currentWidget() or self).setFocus()
         self.view_changed.emit()
@@ -166,11 +162,3 @@ class Inspector(QWidget):
     def _count_differences(self) -> None:
         count = len(self.comparison.differences)
         self.tabs.setTabText(View.COMPARE, f"Compare ({count:,})" if count else "Compare")
-
-
-def _icon_button(icon: str, help_text: str, action: Callable[[], None]) -> QToolButton:
-    button = QToolButton(toolTip=help_text, accessibleName=help_text)
-    button.setIcon(QIcon(str(RESOURCES / "icons" / f"{icon}.svg")))
-    button.setStyleSheet("QToolButton { padding: 2px 0; }")
-    button.clicked.connect(action)
-    return button

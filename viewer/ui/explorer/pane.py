@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QAbstractScrollArea, QSplitter, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QSplitter, QStackedWidget, QWidget
 
 from viewer.analysis.formulas import Explanation, explain_frame
 from viewer.analysis.outline import ordered_stacks
@@ -18,7 +18,8 @@ from viewer.ui.context import Context
 from viewer.ui.explorer.chain import Chain, chain_of_frame, chain_of_text, explain_step
 from viewer.ui.explorer.chain_tree import ChainTree
 from viewer.ui.explorer.copies import COPY_COMMANDS, copies_of
-from viewer.ui.explorer.inspector import BAR_HEIGHT, Inspector, View
+from viewer.ui.explorer.headings import button, headed
+from viewer.ui.explorer.inspector import Inspector, View
 from viewer.ui.explorer.invitation import Invitation
 from viewer.ui.explorer.lighting import Lighting
 from viewer.ui.explorer.paste_field import PasteField
@@ -27,7 +28,6 @@ from viewer.ui.explorer.steps import Step
 from viewer.ui.formula.view import FormulaView
 from viewer.ui.pane import Handlers, Pane
 
-_LEAST_COLUMN_WIDTH = 160
 _CONTEXT_MENU = (*COPY_COMMANDS, None, "compare_type", None, "expand_all", "collapse_all")
 
 
@@ -48,9 +48,9 @@ class ExplorerPane(Pane):
         self.invitation = Invitation()
         self.field = PasteField("Paste a type…")
         self._heading = plain.label(look="heading")
-        self._back = QToolButton(text="Back to the log")
-        self._copy_button = QToolButton(text="Copy", toolTip="Copy as short, full, mangled or formula")
-        self._formula_column = _headed(self.formula, plain.label("Formula", "heading"))
+        self._back = button("Back to the log", self._show_selected)
+        self._copy_button = button("Copy", self._request_copy_menu)
+        self._formula_column = headed(self.formula, plain.label("Formula", "heading"))
         self._columns = QSplitter()
         self._pages = QStackedWidget()
         self._arrange()
@@ -93,7 +93,7 @@ class ExplorerPane(Pane):
 
     def _arrange(self) -> None:
         self.field.setMaximumWidth(150)
-        chain_column = _headed(self.tree, self._heading, self._back, None, self._copy_button, self.field)
+        chain_column = headed(self.tree, self._heading, self._back, None, self._copy_button, self.field)
         for column, share in ((self._formula_column, 27), (chain_column, 39), (self.inspector, 34)):
             self._columns.addWidget(column)
             self._columns.setStretchFactor(self._columns.count() - 1, share)
@@ -106,13 +106,11 @@ class ExplorerPane(Pane):
 
     def _connect(self) -> None:
         self._background.finished.connect(self._show_chain)
-        self._back.clicked.connect(self._show_selected)
         self.field.entered.connect(self.show_text)
         self.invitation.field.entered.connect(self.show_text)
         self.tree.row_chosen.connect(self._show_row)
         self.tree.step_activated.connect(self._go_to_frame)
         self.inspector.view_changed.connect(self._make_room)
-        self._copy_button.clicked.connect(self._request_copy_menu)
         for view in (self.tree, self.inspector.text):
             view.customContextMenuRequested.connect(partial(self._request_menu, view))
 
@@ -227,12 +225,3 @@ def _place_to_show(selection: Selection) -> Place:
     if place.stack is None and selection.trace.stacks:
         return place._replace(stack=ordered_stacks(selection.analysis, selection.trace)[0])
     return place
-
-
-def _headed(content: QWidget, *heading: QWidget | None) -> QWidget:
-    column = QWidget()
-    bar = plain.bar(*heading)
-    bar.setFixedHeight(BAR_HEIGHT)
-    bar.setMinimumWidth(_LEAST_COLUMN_WIDTH)
-    plain.column(column, bar, content)
-    return column
