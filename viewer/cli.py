@@ -1,12 +1,124 @@
-"""The command line."""
+"""The command line. Each mode imports what it needs, since start-up time is most of a small job."""
 
 import argparse
+import gc
+import os
+import sys
+from collections.abc import Iterable
 
 from viewer import __version__
+from viewer.logfile.errors import LogError
+
+_USAGE_ERROR = 2
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="stackfold")
-    parser.add_argument("--version", action="version", version=f"Stackfold {__version__}")
-    parser.parse_args()
+    parser = _parser()
+    options = parser.parse_intermixed_args()
+    if options.uninstall_desktop and (options.install_desktop or options.make_default):
+        parser.error("--uninstall-desktop goes alone")
+    if options.fold and (options.files or options.export == "markdown"):
+        parser.error("--fold reads names from standard input, and prints text or JSON")
+    if options.export and not options.fold and not options.files:
+        parser.error("--export needs a file, a folder, or - for standard input")
+    try:
+        return _run(options)
+    except LogError as error:
+        _tell(str(error))
+        return _USAGE_ERROR
+    except BrokenPipeError:
+        # Otherwise Python reports the closed pipe again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="stackfold", description="Show what failed in a log.")
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE", help="a log, a job's folder, or - for standard input")
+    add("--export", choices=("text", "markdown", "json"), help="print the analysis of all the files together")
+    add("--mask", action="store_true", help="hide home folders and host names in the export")
+    add("--fold", action="store_true", help="shorten the C++ name or type on each line of standard input")
+    add("--encoding", metavar="NAME", help="for logs that are not UTF-8 and have no byte order mark")
+    add("--new-window", action="store_true", help="do not hand the files to a running window")
+    add("--install-desktop", action="store_true", help='offer Stackfold under "Open with" for logs and text files')
+    add("--make-default", action="store_true", help="also make it the default for .log files")
+    add("--uninstall-desktop", action="store_true", help="undo --install-desktop and --make-default")
+    add("--version", action="version", version=f"Stackfold {__version__}")
+    add("--demangle-worker", action="store_true", help=argparse.SUPPRESS)
+    return parser
+
+
+def _run(options: argparse.Namespace) -> int:
+    if options.demangle_worker:
+        from viewer.symbols.demangle_worker import serve
+
+        serve()
+        return 0
+    if options.install_desktop or options.make_default or options.uninstall_desktop:
+        return _associate(options)
+    if options.fold:
+        return _fold(as_json=options.export == "json")
+
+    from viewer.desktop.arguments import local_path
+
+    paths = [local_path(argument) for argument in options.files]
+    if options.export:
+        return _export(paths, options)
+
+    from viewer.ui.app import run
+
+    return run(paths, options.encoding, options.new_window)
+
+
+def _export(paths: list[str], options: argparse.Namespace) -> int:
+    from viewer.desktop.settings import SettingsStore, default_path
+    from viewer.document.job import Job
+    from viewer.export import render
+
+    # Parsing makes millions of tuples and next to no cycles.
+    gc.set_threshold(500_000)
+    settings = SettingsStore(default_path()).current
+    job = Job.of_paths(paths, options.encoding)
+    try:
+        job.set_rules(settings.own_code, settings.library_code)
+        analysis = job.load()
+        for sentence in job.notices():
+            _tell(sentence)
+        _print(render(analysis, options.export, job.read_lines, mask=options.mask))
+    finally:
+        job.close()
     return 0
+
+
+def _fold(as_json: bool) -> int:
+    from viewer.export.fold import fold_stream
+
+    with open(sys.stdin.fileno(), "rb", closefd=False) as names:
+        for answers in fold_stream(names, as_json):
+            _print([answers])
+    return 0
+
+
+def _associate(options: argparse.Namespace) -> int:
+    from viewer.desktop import association
+
+    try:
+        print(association.uninstall() if options.uninstall_desktop else association.install(options.make_default))
+    except association.DesktopError as error:
+        _tell(str(error))
+        return _USAGE_ERROR
+    return 0
+
+
+def _print(pieces: Iterable[str]) -> None:
+    """In UTF-8, whatever the locale."""
+    with open(sys.stdout.fileno(), "w", encoding="utf-8", errors="replace", closefd=False) as output:
+        output.writelines(pieces)
+
+
+def _tell(sentence: str) -> None:
+    # A file's name can hold control codes too.
+    print("stackfold:", "".join(c if c.isprintable() else repr(c)[1:-1] for c in sentence), file=sys.stderr)

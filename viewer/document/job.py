@@ -1,0 +1,174 @@
+"""One log, or several analysed together, with an analysis that is kept current as they load and grow."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from viewer.document.folder import files_in
+from viewer.document.log import LogDocument
+from viewer.logfile.errors import LogError
+from viewer.logfile.log_file import LogFile, open_log
+
+if TYPE_CHECKING:
+    from viewer.analysis.problems import Analysis
+
+_SHORTEST_REST = 0.1
+_REST_PER_WORK = 4  # analysing a log that is still loading takes at most a fifth of the time
+
+
+class Job:
+    def __init__(self, name: str, paths: Sequence[str], encoding: str | None = None) -> None:
+        self.name = name
+        self.paths = tuple(dict.fromkeys(paths))
+        self.documents: dict[str, LogDocument] = {}
+        self.analysis: Analysis | None = None
+        self.failure = ""  # why the job could not be read
+        self._encoding = encoding
+        self._skipped: list[str] = []
+        self._rules: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+        self._analysed: object = None
+        self._files_left = self._file_count = len(self.paths)
+        self._stopped = self._closed = False
+        self._changed, self._settled = threading.Event(), threading.Event()
+        self._threads: list[threading.Thread] = []
+
+    @classmethod
+    def of_file(cls, file: LogFile) -> "Job":
+        job = cls(file.name, [file.path])
+        job._add(file)
+        job._files_left = 0
+        return job
+
+    @classmethod
+    def of_paths(cls, paths: Sequence[str], encoding: str | None = None) -> "Job":
+        """One file is opened at once; several, and folders, when the job is loaded."""
+        if len(paths) == 1 and not os.path.isdir(paths[0]):
+            return cls.of_file(open_log(paths[0], encoding))
+        name = os.path.basename(os.path.abspath(paths[0]))
+        return cls(name if len(paths) == 1 else f"{name} and {len(paths) - 1:,} more", paths, encoding)
+
+    @property
+    def loading(self) -> bool:
+        return self._files_left > 0 or any(document.loading for document in self._snapshot())
+
+    @property
+    def progress(self) -> float:
+        return sum(document.progress for document in self._snapshot()) / max(self._file_count, 1)
+
+    @property
+    def line_count(self) -> int:
+        return sum(document.file.line_count for document in self._snapshot())
+
+    @property
+    def skipped(self) -> Sequence[str]:
+        """A sentence for each file of a folder that could not be read."""
+        return self._skipped
+
+    def notices(self) -> list[str]:
+        return [*self._skipped, *(document.notice for document in self._snapshot() if document.notice)]
+
+    def read_lines(self, path: str, first: int, count: int) -> list[str]:
+        return self.documents[path].file.read_lines(first, count)
+
+    def set_rules(self, own_code: tuple[str, ...], library_code: tuple[str, ...]) -> None:
+        self._rules = (own_code, library_code)
+        self._wake()
+
+    def load(self) -> "Analysis":
+        """Read and analyse everything on this thread."""
+        for document in self._snapshot():
+            document.load()
+        if self._files_left:
+            self._load_files()
+        return self._analyse()
+
+    def start(self, on_change: Callable[[], None]) -> None:
+        """Read and analyse in the background, and call back from there."""
+        for document in self._snapshot():
+            document.start()
+        if self._files_left:
+            self._spawn(self._load_files_or_tell)
+        self._spawn(lambda: self._keep_current(on_change))
+
+    def stop(self) -> None:
+        self._stopped = True
+        for document in self._snapshot():
+            document.cancel()
+
+    def close(self) -> None:
+        self._closed = True
+        self.stop()
+        self._changed.set()
+        self._settled.set()
+        for thread in self._threads:
+            thread.join()
+        for document in self._snapshot():
+            document.close()
+
+    def _snapshot(self) -> list[LogDocument]:
+        return list(self.documents.values())
+
+    def _spawn(self, work: Callable[[], None]) -> None:
+        thread = threading.Thread(target=work, name="job", daemon=True)
+        self._threads.append(thread)
+        thread.start()
+
+    def _add(self, file: LogFile) -> LogDocument:
+        document = self.documents[file.path] = LogDocument(file)
+        document.subscribe(self._wake)
+        return document
+
+    def _wake(self) -> None:
+        self._changed.set()
+        if not self.loading:
+            self._settled.set()
+
+    def _load_files(self) -> None:
+        found = (files_in(path) if os.path.isdir(path) else [path] for path in self.paths)
+        files = dict.fromkeys(file for group in found for file in group)
+        self._files_left = self._file_count = len(files)
+        for path in files:
+            if self._stopped:
+                self._skipped.append(f"Reading was stopped with {self._files_left:,} files left.")
+                break
+            try:
+                self._add(open_log(path, self._encoding)).load()
+            except LogError as error:
+                # A folder may well hold checkpoints and core files; a file that was asked for by name must be read.
+                if path in self.paths and not self._threads:
+                    raise
+                self._skipped.append(str(error))
+            self._files_left -= 1
+        self._files_left = 0
+        if not self.documents:
+            raise LogError(f"No file of {self.name} could be read. {self._skipped[0]}")
+
+    def _load_files_or_tell(self) -> None:
+        try:
+            self._load_files()
+        except LogError as error:
+            self.failure = str(error)
+        finally:
+            self._files_left = 0
+            self._wake()
+
+    def _keep_current(self, on_change: Callable[[], None]) -> None:
+        while self._changed.wait() and not self._closed:
+            self._changed.clear()
+            self._settled.clear()
+            began = time.monotonic()
+            self._analyse()
+            on_change()
+            if not self._closed:
+                self._settled.wait(max(_SHORTEST_REST, (time.monotonic() - began) * _REST_PER_WORK))
+
+    def _analyse(self) -> "Analysis":
+        from viewer.analysis.problems import analyse
+
+        traces = [trace for document in self._snapshot() for trace in document.traces]
+        if self.analysis is None or self._analysed != (self._rules, traces):
+            self._analysed = (self._rules, traces)
+            self.analysis = analyse(traces, *self._rules)
+        return self.analysis

@@ -1,0 +1,76 @@
+"""Finding things in an analysis: by a line of the log, or by text."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from viewer.analysis.problems import Analysis, Problem
+from viewer.model import Frame, Place, Stack, Trace
+from viewer.symbols.demangle import demangle
+
+_LONGEST_FRAME = 8  # lines; further down than this is the trace's own text
+
+
+def place_at(traces: Sequence[Trace], path: str, line: int) -> Place | None:
+    """The frame that a line belongs to, or else its trace. Traces of interleaved processes overlap."""
+    around = [
+        index
+        for index, trace in enumerate(traces)
+        if trace.first_line <= line <= trace.last_line and trace.path == path
+    ]
+    nearest, found = -1, None
+    for index in around:
+        trace = traces[index]
+        for start in (trace.first_line, *(note.log_line for note in trace.notes)):
+            if nearest < start <= line:
+                nearest, found = start, Place(index)
+        for stack_index, stack in enumerate(trace.stacks):
+            start = max((start for start in stack.log_lines if start <= line), default=-1)
+            if start > nearest or (start == nearest and found == Place(index)):
+                frame = stack.log_lines.index(start) if line - start < _LONGEST_FRAME else None
+                nearest, found = start, Place(index, stack_index, frame)
+    return found
+
+
+def same_place(place: Place, before: Sequence[Trace], now: Sequence[Trace]) -> Place | None:
+    """Where a place has moved to in a later analysis of the same logs."""
+    old = before[place.trace]
+    alike = [i for i, trace in enumerate(now) if trace.first_line == old.first_line and trace.path == old.path]
+    if not alike:
+        return None
+    index = next((i for i in alike if now[i].title == old.title), alike[0])
+    stacks = now[index].stacks
+    if place.stack is None or place.stack >= len(stacks):
+        return Place(index)
+    if place.frame is None or place.frame >= len(stacks[place.stack].frames):
+        return Place(index, place.stack)
+    return place._replace(trace=index)
+
+
+class TextMatcher:
+    """Which problems, traces and threads mention some text, in any case."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text.casefold()
+        self._in_frame = cache(self._search_frame)
+
+    def problems(self, analysis: Analysis) -> list[Problem]:
+        """Each with only its traces that match."""
+        kept = []
+        for problem in analysis.problems:
+            if self._in(problem.title):
+                kept.append(problem)
+            elif traces := tuple(index for index in problem.traces if self._in_trace(analysis.traces[index])):
+                kept.append(problem._replace(traces=traces))
+        return kept
+
+    def in_stack(self, stack: Stack) -> bool:
+        return self._in(stack.label, stack.message) or any(map(self._in_frame, stack.frames))
+
+    def _in_trace(self, trace: Trace) -> bool:
+        return self._in(trace.title, trace.origin, trace.message) or any(map(self.in_stack, trace.stacks))
+
+    def _search_frame(self, frame: Frame) -> bool:
+        return self._in(demangle(frame.function or ""), frame.file or "", frame.module or "")
+
+    def _in(self, *texts: str) -> bool:
+        return any(self._text in text.casefold() for text in texts)
