@@ -11,8 +11,9 @@ from viewer.parsing.format import Format, Parser
 from viewer.parsing.formats import FORMATS
 from viewer.parsing.lines import Anchor, Anchors
 
-_CUES = (*(cue for format in FORMATS for cue in format.cues), *clean.CUES)
-_CUE_OWNERS = tuple(position for position, format in enumerate(FORMATS) for _ in format.cues)
+_CUES = tuple(dict.fromkeys((*(cue for format in FORMATS for cue in format.cues), *clean.CUES)))
+_SIGNS = tuple(sign for format in FORMATS for sign in format.cues + format.hints)
+_SIGN_OWNERS = tuple(position for position, format in enumerate(FORMATS) for _ in format.cues + format.hints)
 # Lines that differ only in numbers and addresses have the same anchors.
 _ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
 
@@ -35,11 +36,10 @@ def find_anchors(texts: list[str]) -> list[Anchors]:
     ends = list(accumulate(len(outline) + 1 for outline in distinct))
     cued: dict[int, set[int]] = defaultdict(set)
 
-    def note(cue: int, _start: int, end: int, _flags: int, _context: object) -> None:
-        if cue < len(_CUE_OWNERS):
-            cued[bisect_left(ends, end)].add(_CUE_OWNERS[cue])
+    def note(sign: int, _start: int, end: int, _flags: int, _context: object) -> None:
+        cued[bisect_left(ends, end)].add(_SIGN_OWNERS[sign])
 
-    lasting_patterns(_CUES).scan(_encoded(list(examples.values())), note)
+    lasting_patterns(_SIGNS).scan(_encoded(list(examples.values())), note)
     for index, owners in cued.items():
         found[distinct[index]] = _anchors_in(examples[distinct[index]].rstrip(), owners)
     return [found[outline] for outline in outlines] if texts else []

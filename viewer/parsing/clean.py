@@ -8,7 +8,11 @@ from viewer.parsing.prefixes import split_prefix
 ESCAPE_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)|[()][0-9A-B]|[=>78M])")
 
 # Mess that can hide every cue of a trace is a cue itself.
-CUES = (r"\xc2\xa0 ?(?:\xc2\xa0|\[?0x|(?:at|in|line|error:|warning:|panicked)(?: |\xc2\xa0)|\(most)",)
+CUES = (
+    r"\xc2\xa0 \xc2\xa0|\xc2\xa0(?:\xc2\xa0\xc2\xa0|recent|error:|warning:)",
+    r"(?:error|warning)(?:: \x1b\[0?m|\x1b\[0m|: \\u001b|: #033)",
+    r"\x1b\[3[34]m0x0000",
+)
 
 _SPACES = {"\xa0": " ", "\u202f": " ", "\u2007": " ", "\u200b": "", "\ufeff": "", "\0": ""}
 _JSON_STRING = r'"(?:[^"\\]|\\.)*+"'

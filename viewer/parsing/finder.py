@@ -82,7 +82,9 @@ class TraceFinder:
         return sorted(traces, key=lambda trace: trace.first_line)
 
     def _read(self, start: int, stop: int) -> Passage:
-        return read_passage(self._log.path, self._log.read_lines(start, stop - start, MAX_LINE_SIZE), start, self._taken)
+        return read_passage(
+            self._log.path, self._log.read_lines(start, stop - start, MAX_LINE_SIZE), start, self._taken
+        )
 
     def _next_span(self) -> tuple[int, int]:
         hits = self._hits

@@ -10,14 +10,12 @@ from viewer.model import Trace
 if TYPE_CHECKING:
     from viewer.parsing.cursor import Cursor
 
-# For cues, which also see raw bytes: any colour codes, plain or escaped by JSON or syslog.
-COLOR = r"(?:(?:\x1b|\\u001[bB]|#033)\[[0-9;]*[mK])*"
-
 
 class Parser(Protocol):
     """A format's module.
 
-    `HEADING` and `BODY` are searched for in the lines that have a cue. They match from the first character that the
+    `HEADING` and `BODY` are searched for in the lines that have a cue or a hint.
+     They match from the first character that the
     tool itself printed, indentation aside, because what stands in front of them is taken for a prefix.
     """
 
@@ -31,7 +29,10 @@ class Parser(Protocol):
 class Format(NamedTuple):
     name: str
     module: str  # under viewer.parsing.formats, as in "crashes.glog"
-    cues: tuple[str, ...]  # Hyperscan patterns that ordinary lines do not match; none may span lines
+    # Hyperscan patterns within a line. Every byte of a log is scanned for the cues, so each holds a long, rare literal
+    # and one to a trace is enough. Hints are only looked for near a cue, in clean lines.
+    cues: tuple[str, ...]
+    hints: tuple[str, ...] = ()
     last_resort: bool = False  # reads only the lines that no other trace took, not even as its message
 
     def load(self) -> Parser:

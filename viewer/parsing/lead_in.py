@@ -33,6 +33,10 @@ def _is_error(text: str) -> bool:
     return is_likely and _ERROR.search(text, 0, _MAX_SEARCHED) is not None
 
 
+def _goes_on(text: str) -> bool:
+    return not is_log_line(text) and bool(text.strip("-=* "))
+
+
 def error_lines(lines: Lines, start: int) -> list[int]:
     """The free lines before an index that state an error, and those that go on with its text."""
     found: list[int] = []
@@ -42,7 +46,7 @@ def error_lines(lines: Lines, start: int) -> list[int]:
         if lines.claimed[index] or len(between) > MAX_GAP:
             break
         if _is_error(text):
-            found += [*(other for other in between if not is_log_line(lines.texts[other])), index]
+            found += [*(other for other in between if _goes_on(lines.texts[other])), index]
             between = []
         elif lines.anchors[index]:
             break

@@ -85,7 +85,10 @@ def _counts_frames(values: list[str], matches: list[re.Match[str]]) -> bool:
     """Ranks that take turns count upwards too, but they print much the same line."""
     pairs = list(islice(pairwise(zip(values, matches, strict=True)), _SAMPLE_SIZE))
     steps = sum(
-        value.isdecimal() and len(value) < 10 and next_value == str(int(value) + 1) and _words(match) != _words(next_match)
+        value.isdecimal()
+        and len(value) < 10
+        and next_value == str(int(value) + 1)
+        and _words(match) != _words(next_match)
         for (value, match), (next_value, next_match) in pairs
     )
     return steps > 2 and steps > 0.65 * len(pairs)

@@ -12,6 +12,7 @@ MAX_WIDTH = 500
 _USUAL_WIDTHS = frozenset((72, 76, 80, 100, 120, 132, 160, 200))
 # Lines that agree in this many characters, numbers aside, start alike.
 _START_LENGTH = 5
+_SURE = 3
 _BOX = tuple("│╮╯┐┘")
 
 
@@ -55,7 +56,9 @@ def _breaks(lines: Lines, lengths: list[int], width: int) -> set[int]:
     """The lines that go on in the next one, if the text was wrapped at this width."""
     texts, padded = lines.texts, lines.padded
     full = [index for index in range(len(texts) - 1) if lengths[index] == width and padded[index + 1]]
-    full = [index for index in full if not _is_first_piece(lines, index + 1, sure=True) and texts[index][-1:] not in _BOX]
+    full = [
+        index for index in full if not _is_first_piece(lines, index + 1, sure=True) and texts[index][-1:] not in _BOX
+    ]
     if all(_start(texts[index]) == _start(texts[index + 1]) for index in full):
         return set()
     starts = {
@@ -111,13 +114,23 @@ def _join_if_wrapped(lines: Lines, breaks: set[int], width: int) -> Lines | None
     ]
     whole = [lines.prefix(start) + text for (start, _), text in zip(spans, padded, strict=True)]
     joined = Lines(padded, [lines.numbers[start] for start, _ in spans], find_anchors(padded), whole)
-    evidence: dict[str, int] = {}
-    for (start, stop), text, anchors in zip(spans, joined.texts, joined.anchors, strict=True):
-        first = lines.texts[start]
-        if stop - start > 1 and len(lines.padded[start]) == width and not _is_first_piece(lines, stop - 1, sure=False):
-            closes = (_depth(first) > 0 and _depth(text) == 0) or (first.count('"') % 2 and not text.count('"') % 2)
-            completes = bool(anchors) and not any(lines.anchors[start:stop])
-            completes = completes or bool(anchors and not first[-1:].isdigit() and re.fullmatch(r"\S*:\d+", lines.texts[stop - 1]))
-            is_sure = closes or completes or (stop - start > 2 and anchors)
-            evidence[first.translate(ZEROS)] = 3 if is_sure else 1 + bool(anchors and width in _USUAL_WIDTHS) * 2
-    return joined if sum(evidence.values()) >= 3 else None
+    evidence = {
+        lines.texts[start].translate(ZEROS): _evidence(lines, start, stop, bool(anchors))
+        for (start, stop), anchors in zip(spans, joined.anchors, strict=True)
+        if stop - start > 1 and len(lines.padded[start]) == width
+    }
+    return joined if sum(evidence.values()) >= _SURE else None
+
+
+def _evidence(lines: Lines, start: int, stop: int, is_recognised: bool) -> int:
+    """How strongly these pieces suggest that they are one line."""
+    first, last, text = lines.texts[start], lines.texts[stop - 1], "".join(lines.texts[start:stop])
+    if (_depth(first) > 0 and _depth(text) == 0) or (first.count('"') % 2 and not text.count('"') % 2):
+        return _SURE
+    if _is_first_piece(lines, stop - 1, sure=False):
+        return 0
+    if not is_recognised:
+        return 1
+    is_tail = last.isascii() and last.count(" ") <= 2 and len(lines.padded[start]) in _USUAL_WIDTHS
+    ends_location = not first[-1:].isdigit() and re.fullmatch(r"\S*:\d+", last)
+    return _SURE if is_tail or ends_location or stop - start > 2 or not any(lines.anchors[start:stop]) else 1

@@ -1,26 +1,32 @@
 """Compilers and linkers."""
 
-from viewer.parsing.format import COLOR, Format
+from viewer.parsing.format import Format
 
 FORMATS = (
     Format(
         "linker",
         "compilers.linker",
         cues=(
-            r"[Uu]ndefined reference to [`'‘]",
-            r"[Mm]ultiple definition of [`'‘]",
-            r"(?:undefined(?: hidden| protected)?|duplicate) symbol(?:: | '| _)",
-            r": [Ii]n function `",
-            r"Undefined symbols(?: for architecture|:)",
+            r"ndefined reference",
+            r"ultiple definition of ",
+            r"(?:undefined|duplicate|hidden|protected) symbol",
+            r"Undefined symbols",
             r"error LNK[0-9]",
         ),
+        hints=(r": [Ii]n function `",),
     ),
     Format(
         "gcc-clang",
         "compilers.gcc_clang",
         cues=(
-            rf"[0-9](?::|,[0-9]+\) ?:){COLOR} {COLOR}(?:(?:fatal |internal compiler )?error ?:|warning ?:|错误|警告)",
-            rf":{COLOR} In (?:instantiation|substitution) of ",
+            r"[0-9)]: (?:error|warning|fatal error|internal compiler error): ",
+            r"\) : error ",
+            r"错误：|警告：",
+            r"In instantiation of ",
+        ),
+        hints=(
+            r"[0-9](?::|,[0-9]+\) ?:) (?:(?:fatal |internal compiler )?error ?:|warning ?:|错误|警告)",
+            r": In (?:instantiation|substitution) of ",
             r"In (?:(?:static |)member |lambda |)function(?: ['`]| ‘|:)",
             r"In (?:copy con|con|de)structor (?:['`]|‘)",
             r"   (?:recursively )?(?:required|instantiated) from ",
@@ -33,17 +39,19 @@ FORMATS = (
     Format(
         "nvcc",
         "compilers.nvcc",
-        cues=(
-            rf"[0-9]\){COLOR}: {COLOR}(?:(?:catastrophic |internal )?error|warning){COLOR}(?: ?:| #[0-9])",
-            rf"(?:Warning|Error){COLOR} #[0-9]+(?:-D)?:",
-            r'instantiation of (?:class )?\\?"',
+        cues=(r"\): (?:error|warning)(?::| #)", r"\): catastrophic error"),
+        hints=(
+            r"[0-9]\): (?:(?:catastrophic |internal )?error|warning)(?: ?:| #[0-9])",
+            r"(?:Warning|Error) #[0-9]+(?:-D)?:",
+            r'instantiation of (?:class )?"',
             r"[0-9]\): here",
         ),
     ),
     Format(
         "msvc",
         "compilers.msvc",
-        cues=(
+        cues=(r"(?:error|warning|Fehler|Warnung|erreur|错误|警告|エラー|ошибка) C[0-9]{4}",),
+        hints=(
             r"(?:rror|arning|ehler|arnung|rreur|错误|警告|エラー|ошибка) C[0-9]{4} ?:",
             r"[0-9]\) ?: (?:note|message ):",
         ),
@@ -52,10 +60,15 @@ FORMATS = (
         "toolchain",
         "compilers.toolchain",
         cues=(
-            rf"(?:cc|\+\+|cc1plus|clang|collect2|ld|lld|mold)(?:-[0-9]+|\.exe)?:{COLOR} {COLOR}(?:fatal "
+            r"(?:\+\+|cc|cc1plus|clang|collect2|ld|lld|mold|-[0-9][0-9]|\.exe): (?:error|fatal error"
+            r"|internal compiler error): ",
+            r"(?:ptxas|nvlink|nvcc|fatbinary) (?:fatal|error)",
+            r"\.ptx, line ",
+            r"ld: (?:cannot find|library )",
+        ),
+        hints=(
+            r"(?:cc|\+\+|cc1plus|clang|collect2|ld|lld|mold)(?:-[0-9]+|\.exe)?: (?:fatal "
             r"|internal compiler )?error:",
-            r"(?:ptxas|nvlink|nvcc|fatbinary) (?:fatal|error) +:",
-            r"\.ptx, line [0-9]+; (?:fatal|error)",
             r"ld(?:\.[a-z]+)?: (?:cannot find|library not found|library ')",
         ),
         last_resort=True,

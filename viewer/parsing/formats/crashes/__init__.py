@@ -6,46 +6,62 @@ FORMATS = (
     Format(
         "glog",
         "crashes.glog",
-        cues=(
+        cues=(r"\*\*\* Aborted at ", r"Check failure stack", r" received (?:at time=|by PID )", r"@     0x7f"),
+        hints=(
             r"\*\*\* (?:Aborted at \d|Check failure stack|SIG[A-Z]+ (?:\(@0x|received)|Signal \d+ \(SIG)",
             r"@ +0x[0-9a-f]{6,16} +[(A-Za-z_][^\n]*(?:\(\)|nknown\)|_[A-Za-z])",
             r"@     (?:      )?0x[0-9a-f]{6}",
             r"@ 0000[0-9a-f]{12} ",
         ),
     ),
-    Format("openmpi", "crashes.openmpi", cues=(r"\*\*\* Process received signal", r"\d\] \[[ \d]\d\] [^\n]*\[0x")),
+    Format(
+        "openmpi", "crashes.openmpi", cues=(r"\*\*\* Process received signal",), hints=(r"\d\] \[[ \d]\d\] [^\n]*\[0x",)
+    ),
     Format(
         "ucx",
         "crashes.ucx",
-        cues=(r"\] Caught signal \d+ \(", r"==== backtrace ", r"\d 0x0000[0-9a-f]{12} [^\n]*\(\) ", r"\) \[0x[0-9a-f]"),
+        cues=(r"\] Caught signal ", r"==== backtrace "),
+        hints=(r"\d 0x0000[0-9a-f]{12} [^\n]*\(\) ", r"\) \[0x[0-9a-f]"),
     ),
     Format(
-        "coredump",
-        "crashes.coredump",
-        cues=(r"of user \d+ (?:dumped core|terminated abn)", r"Stack trace of thread \d", r" \+ 0x[0-9a-f]+\)"),
+        "coredump", "crashes.coredump", cues=(r" dumped core", r"Stack trace of thread"), hints=(r" \+ 0x[0-9a-f]+\)",)
     ),
-    Format("llvm", "crashes.llvm", cues=(r"Stack dump(?::| without symbol)", r"#\d+ 0x0000[0-9a-f]{4}")),
+    Format(
+        "llvm",
+        "crashes.llvm",
+        cues=(r"Stack dump(?::| without symbol)", r"#1 0x0000"),
+        hints=(r"#\d+ 0x0000[0-9a-f]{4}",),
+    ),
     Format(
         "backward",
         "crashes.backward",
-        cues=(r"Stack trace \(most recent call (?:last|first)\)", r'#\d+ +(?:\| )?(?:Object|Source) \\?"'),
+        cues=(r"Stack trace \(most recent call",),
+        hints=(r'#\d+ +(?:\| )?(?:Object|Source) "',),
     ),
-    Format("boost", "crashes.boost", cues=(r"\d# (?:0x[0-9A-F]{8}|[^\n]* (?:at [^\n ]*:[\d?]|in [^\n ]*[/.]))",)),
+    Format(
+        "boost",
+        "crashes.boost",
+        cues=(r" 1# (?:0x0000|[^\n]* (?:at [^\n ]*:[\d?]|in [^\n ]*[/.]))",),
+        hints=(r"\d# (?:0x[0-9A-F]{8}|[^\n]* (?:at [^\n ]*:[\d?]|in [^\n ]*[/.]))",),
+    ),
     Format(
         "android",
         "crashes.android",
-        cues=(r"\*\*\* \*\*\* \*\*\* \*\*\* ", r"pid: \d+, tid: \d+, name: ", r"#\d\d+ +pc [0-9a-f]{8}"),
+        cues=(r", tid: \d+, name: ", r"#00 +pc 0000"),
+        hints=(r"\*\*\* \*\*\* \*\*\* \*\*\* ", r"#\d\d+ +pc [0-9a-f]{8}"),
     ),
     Format(
         "macos",
         "crashes.macos",
-        cues=(r"Exception Type: +EXC_", r"Thread \d+(?: Crashed:|:: | name: )", r"Last Exception Backtrace:"),
+        cues=(r"Exception Type: +EXC_", r"\d Crashed:"),
+        hints=(r"Thread \d+(?: Crashed:|:: | name: )", r"Last Exception Backtrace:"),
     ),
     Format(
         "backtrace_symbols",
         "crashes.backtrace_symbols",
-        cues=(
-            r"\*\*\* (?:BEGIN MANGLED STACK|Received signal \d)|======= Backtrace: =",
+        cues=(r"BEGIN MANGLED STACK", r"\*\*\* Received signal", r"\) ?\[0x(?:7f|55|56|4\w{5}\])", r"\.dylib +0x0000"),
+        hints=(
+            r"======= Backtrace: =",
             r"(?:\) ?|[a-z0-9] ?)\[0x[0-9a-f]{6,16}\]",
             r"\s0x0?0?[0-9a-f]{9,16} [^\n]+ \+ \d",
         ),

@@ -1,31 +1,43 @@
 """Backtraces that someone asked a debugger for."""
 
-from viewer.parsing.format import COLOR, Format
+from viewer.parsing.format import Format
 
 FORMATS = (
     Format(
         "gdb",
         "debuggers.gdb",
         cues=(
-            rf"#\d+ +{COLOR}0x[0-9a-f]{{8,16}}{COLOR} in ",
-            rf"#\d+ +{COLOR}[A-Za-z_(][^\n]* \((?:{COLOR}[\w#]+{COLOR}=|\) (?:at|from) )",
+            r"#[01]  0x0000",
+            r"#1  [A-Za-z_(][^\n]*\) at ",
+            r" received signal (?:SIG|CUDA_)",
+            r"Program terminated with signal",
+            r" \(Thread 0x[0-9a-f]+ \(LWP",
+        ),
+        hints=(
+            r"#\d+ +0x[0-9a-f]{8,16} in ",
+            r"#\d+ +[A-Za-z_(][^\n]* \((?:[\w#]+=|\) (?:at|from) )",
             r"#0  [A-Za-z_(][^\n ]*::",
-            r"received signal (?:SIG|CUDA_)[A-Z_0-9]+, |Program terminated with signal \w+, |CUDA Exception: ",
+            r"CUDA Exception: ",
             r"Thread [\d.]+ \((?:Thread 0x|LWP \d|process \d|Thread \d)",
         ),
     ),
     Format(
         "lldb",
         "debuggers.lldb",
-        cues=(rf"frame #\d+: {COLOR}0x[0-9a-f]{{8}}", r"thread #\d+(?:: tid = |, name = |, queue = |, stop reason = )"),
+        cues=(r"frame #[01]: 0x", r", stop reason = "),
+        hints=(r"frame #\d+: 0x[0-9a-f]{8}", r"thread #\d+(?:: tid = |, name = |, queue = |, stop reason = )"),
     ),
-    Format("eu-stack", "debuggers.eu_stack", cues=(r"PID \d+ - (?:process|core)", r"#\d+  ?0x0000[0-9a-f]{4}")),
+    Format("eu-stack", "debuggers.eu_stack", cues=(r"\d - (?:process|core)\b",), hints=(r"#\d+  ?0x0000[0-9a-f]{4}",)),
     Format(
         "windbg",
         "debuggers.windbg",
-        cues=(r"[0-9a-f]{8}`[0-9a-f]{8} [0-9a-f]{8}`", r"\w![^\n ]+\+0x[0-9a-f]", r"(?:Child-SP|ChildEBP) +RetAddr"),
+        cues=(r"(?:Child-SP|ChildEBP) +RetAddr", r"STACK_TEXT:"),
+        hints=(r"[0-9a-f]{8}`[0-9a-f]{8} [0-9a-f]{8}`", r"\w![^\n ]+\+0x[0-9a-f]"),
     ),
     Format(
-        "visual-studio", "debuggers.visual_studio", cues=(r"\.(?:dll|exe|pyd|DLL|EXE)!", r"xception (?:thrown )?at 0x")
+        "visual-studio",
+        "debuggers.visual_studio",
+        cues=(r"\.(?:dll|exe)![A-Za-z0]",),
+        hints=(r"\.(?:dll|exe|pyd|DLL|EXE)!", r"xception (?:thrown )?at 0x"),
     ),
 )

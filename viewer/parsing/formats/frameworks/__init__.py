@@ -18,16 +18,15 @@ FORMATS = (
             r"(?:PaddlePaddle|C\+\+|Python) Call ?[Ss]tacks",
             r"C\+\+ Traceback \(most",
             r"Error Message Summary:",
-            r"0x[0-9a-f]{6,16}p\b",
-            r"[0-9]  (?: ?void | ?std::string | )?(?:paddle|phi|egr)::",
+            r"p (?:paddle::|PyEval_|__libc_start)",
         ),
+        hints=(r"0x[0-9a-f]{6,16}p\b", r"[0-9]  (?: ?void | ?std::string | )?(?:paddle|phi|egr)::"),
     ),
     Format(
         "c10",
         "frameworks.c10",
-        cues=(
-            r"Exception raised from ",
-            r"C\+\+ CapturedTraceback:",
+        cues=(r"Exception raised from ", r"C\+\+ CapturedTraceback:", r"frame #1: [^\n]* \+ 0x"),
+        hints=(
             r" \+ (?:0x)?[0-9a-f]+ \(0x[0-9a-f]+ in ",
             r"frame #[0-9]+: [^ \n]+\) \[0x",
             r" from (?:\?\?|[\w.]+\.cpp)?:0\b",
@@ -36,10 +35,11 @@ FORMATS = (
     Format(
         "dmlc",
         "frameworks.dmlc",
-        cues=(r"\[bt\] \([0-9]", r"Stack trace(?: returned [0-9]+ entries)?:", r"[0-9]: (?:tvm::|TVMFuncCall)"),
+        cues=(r"\[bt\] \(\d", r"Stack trace(?: returned|:)", r": TVMFuncCall"),
+        hints=(r"[0-9]: (?:tvm::|TVMFuncCall)",),
     ),
     Format("tensorflow", "frameworks.tensorflow", cues=(r"\*\*\* Begin stack trace",)),
-    Format("ray", "frameworks.ray", cues=(r"\*\*\* StackTrace Information", r"\[0x[0-9a-f]+\] ray::")),
+    Format("ray", "frameworks.ray", cues=(r"\*\*\* StackTrace Information",), hints=(r"\[0x[0-9a-f]+\] ray::",)),
 )
 _BY_NAME = {format.name: format for format in FORMATS}
 

@@ -6,17 +6,14 @@ FORMATS = (
     Format(
         "rust",
         "languages.rust",
-        cues=(
-            r"(?:'|\)) panicked at ",
-            r"stack backtrace:",
-            r"at /rustc/[0-9a-f]",
-            r"[0-9]: +(?:0x[0-9a-f]+ - )?core(?:::|\[)",
-        ),
+        cues=(r" panicked at ", r"stack backtrace:"),
+        hints=(r"at /rustc/[0-9a-f]", r"[0-9]: +(?:0x[0-9a-f]+ - )?core(?:::|\[)"),
     ),
     Format(
         "go",
         "languages.go",
-        cues=(
+        cues=(r"goroutine [0-9]+ (?:gp=0x|\[)",),
+        hints=(
             r"goroutine [0-9]+ (?:gp=0x[^\n]*)?\[",
             r"panic: [^\n]",
             r"fatal error: (?:all goroutines|concurrent map|stack overflow|sync: |unexpected signal|runtime: "
@@ -27,11 +24,7 @@ FORMATS = (
     Format(
         "java",
         "languages.java",
-        cues=(
-            r"\.(?:java|scala|kt|groovy|clj):[0-9]+\)",
-            r"\((?:Native Method|Unknown Source)\)",
-            r'Exception in thread \\?"',
-            r"java\.lang\.Thread\.State: ",
-        ),
+        cues=(r"\.(?:java|scala):[0-9]+\)", r"Exception in thread ", r"java\.lang\.Thread\.State: "),
+        hints=(r"\.(?:java|scala|kt|groovy|clj):[0-9]+\)", r"\((?:Native Method|Unknown Source)\)"),
     ),
 )
