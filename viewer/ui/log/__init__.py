@@ -1,0 +1,1 @@
+"""The log pane: the text itself, with search, filter, marks and following."""

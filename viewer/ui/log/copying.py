@@ -1,0 +1,72 @@
+"""Copy the selection, unless it is too large for a clipboard."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QClipboard, QGuiApplication
+
+from viewer.document.rows.excerpt import excerpt
+from viewer.ui.background import Background
+from viewer.ui.log.reading import Reading
+from viewer.ui.pane import Handlers
+from viewer.ui.plain import counted
+
+CLIPBOARD_CHARACTERS = 16_000_000
+_AT_ONCE_CHARACTERS = 200_000
+
+
+class Copying(QObject):
+    def __init__(self, reading: Reading) -> None:
+        super().__init__(reading)
+        self._reading = reading
+        self._gathering = Background(self)
+        self._gathering.finished.connect(self._put_on_clipboard)
+
+    def commands(self) -> Handlers:
+        return {"copy": partial(self._copy, as_shown=False), "copy_as_shown": partial(self._copy, as_shown=True)}
+
+    def shut_down(self) -> None:
+        self._gathering.cancel()
+
+    def _parts(self, as_shown: bool = False) -> Iterator[str]:
+        """The selection, or with none the caret's line."""
+        caret, rows = self._reading.caret, self._reading.rows
+        return excerpt(rows.lines.copy(), rows.subset, *(caret.selection or caret.line_at(caret.position)), as_shown)
+
+    def short_text(self) -> str | None:
+        """None if there is too much to gather within a frame."""
+        return _joined(self._parts(), _AT_ONCE_CHARACTERS)
+
+    def offer_to_middle_click(self) -> None:
+        clipboard = QGuiApplication.clipboard()
+        if clipboard.supportsSelection() and (text := self.short_text()):
+            clipboard.setText(text, QClipboard.Mode.Selection)
+
+    def _copy(self, as_shown: bool) -> None:
+        self._gathering.cancel()
+        if not as_shown and (text := self.short_text()) is not None:
+            self._put_on_clipboard(text)
+        else:
+            self._gathering.run(partial(_joined, self._parts(as_shown), CLIPBOARD_CHARACTERS))
+
+    def _put_on_clipboard(self, text: str | None) -> None:
+        if text is None:
+            self._reading.announce(
+                f"Nothing was copied: the selection has over {CLIPBOARD_CHARACTERS:,} characters. "
+                "File > Save Selected Text takes any size."
+            )
+            return
+        QGuiApplication.clipboard().setText(text)
+        lines = text.count("\n") + (not text.endswith("\n"))
+        self._reading.announce(f"Copied {counted(lines, 'line') if lines > 1 else counted(len(text), 'character')}.")
+
+
+def _joined(parts: Iterable[str], limit: int) -> str | None:
+    kept = []
+    for part in parts:
+        kept.append(part)
+        limit -= len(part)
+        if limit < 0:
+            return None
+    return "".join(kept)

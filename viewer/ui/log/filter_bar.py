@@ -1,0 +1,184 @@
+"""Show only the lines that match, or come from one process."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
+
+from viewer.document.filter import Filter, Filtering
+from viewer.document.levels import Level
+from viewer.document.query import Query, QueryError, check_query
+from viewer.parsing.prefixes import split_prefix
+from viewer.ui.log.controls import Bar, as_pattern, field, named, set_look, show_status, status_label, text_button
+from viewer.ui.log.reading import Reading
+from viewer.ui.log.search_bar import TYPING_PAUSE_MILLISECONDS
+from viewer.ui.log.watcher import Watcher
+from viewer.ui.plain import bar, counted
+
+MOST_CONTEXT_LINES = 999
+_OFFERED_ORIGINS = 2000
+_LEVELS = {
+    "Any level": None,
+    "Info or worse": Level.INFO,
+    "Warning or worse": Level.WARNING,
+    "Error or worse": Level.ERROR,
+    "Fatal": Level.FATAL,
+}
+
+
+class FilterBar(Bar):
+    def __init__(self, reading: Reading) -> None:
+        super().__init__()
+        self._reading = reading
+        self._error = ""
+        self._wanted_line: int | None = None
+        self._watcher = Watcher(self)
+        self._watcher.changed.connect(self._take_results)
+        self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MILLISECONDS)
+        self._typing.timeout.connect(self.restart)
+
+        self.include, self.exclude = field("Keep lines with…"), field("Hide lines with…")
+        self.regex = text_button(".*", "Regular expressions")
+        self.level = named(QComboBox(), "Log level")
+        self.level.addItems(list(_LEVELS))
+        self.origin = named(QComboBox(editable=True, minimumContentsLength=11), "Rank or process")
+        self.origin.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.origin.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.origin.setLineEdit(field("Any process"))
+        self.context_lines = named(QSpinBox(prefix="Context ", maximum=MOST_CONTEXT_LINES), "Lines of context")
+        self.status = status_label()
+        self.save_button = text_button("Save…", "Save the lines that pass the filter", checkable=False)
+        patterns = bar(self.include, self.exclude, self.regex, self.close_button)
+        patterns.setStyleSheet("QFrame { border-bottom: none; }")
+        self.stack(patterns, bar(self.level, self.origin, self.context_lines, self.status, None, self.save_button))
+        for changed in (
+            self.include.textChanged,
+            self.exclude.textChanged,
+            self.regex.toggled,
+            self.level.currentIndexChanged,
+            self.origin.editTextChanged,
+            self.context_lines.valueChanged,
+        ):
+            changed.connect(self._await_more_typing)
+        self.dismissed.connect(self.stop)
+
+    def open(self) -> None:
+        self._offer_origins()
+        self.show()
+        self.include.setFocus()
+        self.include.selectAll()
+        if not self._reading.filtering:
+            self.restart()
+
+    def open_on_origin(self, origin: str) -> None:
+        self._clear_if_hidden()
+        self._offer_origins()
+        self.origin.setEditText(origin)
+        self.show()
+        self.restart()
+
+    def open_on_text(self, text: str, keep: bool) -> None:
+        """Hiding adds to what is hidden already."""
+        self._clear_if_hidden()
+        if not keep and self.exclude.text() and not self.regex.isChecked():
+            for edit in (self.include, self.exclude):
+                edit.setText(as_pattern(edit.text()))
+            self.regex.setChecked(True)
+        text = as_pattern(text) if self.regex.isChecked() else text
+        if keep:
+            self.include.setText(text)
+        else:
+            self.exclude.setText("|".join(filter(None, (self.exclude.text(), text))))
+        self.show()
+        self.restart()
+
+    def _clear_if_hidden(self) -> None:
+        if self.isHidden():
+            self.include.clear()
+            self.exclude.clear()
+            self.origin.clearEditText()
+            self.level.setCurrentIndex(0)
+
+    def _offer_origins(self) -> None:
+        reading = self._reading
+        origins = {trace.origin for trace in reading.document.traces} if reading.document else set()
+        origins |= {split_prefix(reading.rows.lines.piece(row.line).plain[:400])[1] for row in reading.screen.visible}
+        chosen = self.origin.currentText()
+        self.origin.blockSignals(True)
+        self.origin.clear()
+        self.origin.addItems(sorted(origins | {""}, key=lambda origin: (len(origin), origin))[:_OFFERED_ORIGINS])
+        self.origin.setEditText(chosen)
+        self.origin.blockSignals(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.finished.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _await_more_typing(self) -> None:
+        self._typing.start()
+
+    def _query_in(self, edit: QLineEdit) -> Query | None:
+        set_look(edit, "")
+        if not edit.text():
+            return None
+        query = Query(edit.text(), self.regex.isChecked())
+        try:
+            check_query(query)
+        except QueryError as error:
+            set_look(edit, "error")
+            self._error = str(error)
+        return query
+
+    def restart(self) -> None:
+        self._typing.stop()
+        self._error = ""
+        include, exclude = self._query_in(self.include), self._query_in(self.exclude)
+        origin = self.origin.currentText().strip()
+        origin = f"rank {origin}" if origin.isdecimal() else origin
+        wanted = Filter(include, exclude, _LEVELS[self.level.currentText()], origin)
+        document = self._reading.document
+        if document is None or wanted == Filter() or self.isHidden():
+            self._use(None)
+        elif not self._error:
+            self._use(Filtering(document, wanted._replace(context=self.context_lines.value())))
+        else:
+            # Half-way through typing a pattern, the last good one stays.
+            self._take_results()
+
+    def stop(self) -> None:
+        self._typing.stop()
+        self._use(None)
+
+    def _use(self, filtering: Filtering | None) -> None:
+        reading = self._reading
+        if reading.filtering:
+            reading.filtering.cancel()
+        reading.screen.hold_in_place(reading.caret.position)
+        reading.filtering, self._wanted_line = filtering, None
+        self._watcher.watch(filtering)
+        self._take_results()
+        reading.scope_changed.emit()
+
+    def give_way_to(self, line: int) -> None:
+        """Turn the filter off if it hides this line, or turns out to."""
+        self._wanted_line = line
+        self._take_results()
+
+    def _take_results(self) -> None:
+        reading, filtering, line = self._reading, self._reading.filtering, self._wanted_line
+        if filtering and line is not None and (filtering.done or filtering.searched > line):
+            self._wanted_line = None
+            if line not in filtering.lines:
+                reading.announce(f"The filter was turned off, because it hid line {line + 1:,}.")
+                self.dismiss()
+                return
+        reading.rows.subset = filtering.lines if filtering else None
+        reading.catch_up()
+        self.save_button.setEnabled(filtering is not None)
+        error = self._error or (filtering.error if filtering else "")
+        if error or not filtering:
+            show_status(self.status, error, is_error=True)
+        else:
+            count = f"{len(filtering.lines):,} of {counted(reading.rows.lines.count, 'line')}"
+            show_status(self.status, count if filtering.done else f"{count} so far ({filtering.progress:.0%})")

@@ -1,0 +1,46 @@
+"""The strip above the log: its name, whether it is being followed, and a button for each way of viewing it."""
+
+from collections.abc import Collection
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from viewer.ui.log.controls import status_label, text_button
+from viewer.ui.plain import bar, column, label
+
+_BUTTONS = (
+    ("find", "Search", "Search the log (Ctrl+F or /)"),
+    ("filter", "Filter", "Show only some lines (Ctrl+K or &)"),
+    ("wrap", "Wrap", "Wrap long lines (w)"),
+    ("short_names", "Short names", "Fold long template names and demangle symbols (t)"),
+    ("fold_traces", "Fold traces", "Fold every trace to one line (Z)"),
+    ("follow", "Follow", "Show new lines as they are written (f)"),
+)
+
+
+class Header(QWidget):
+    pressed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._title = label("Log", "heading")
+        self._title.setMinimumWidth(1)
+        self.state = status_label()
+        self._buttons = {name: text_button(text, meaning) for name, text, meaning in _BUTTONS}
+        for name, button in self._buttons.items():
+            button.clicked.connect(partial(self._press, name))
+            # Each has its key, so they stay out of the way of Tab.
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        strip = bar(self._title, self.state, None, *self._buttons.values())
+        column(self, strip)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def _press(self, name: str, _checked: bool = False) -> None:
+        self.pressed.emit(name)
+
+    def show_state(self, title: str, state: str, switched_on: Collection[str]) -> None:
+        self._title.setText(title)
+        self.state.setText(state)
+        for name, button in self._buttons.items():
+            button.setChecked(name in switched_on)
