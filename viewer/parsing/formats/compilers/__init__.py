@@ -20,14 +20,15 @@ FORMATS = (
         "compilers.gcc_clang",
         cues=(
             r"[0-9)]: (?:error|warning|fatal error|internal compiler error): ",
-            r"\) : error ",
+            r"\)(?: : error |: error :|: warning :)",
             r"错误：|警告：",
-            r"In instantiation of ",
+            r"In (?:instantiation|substitution) of ",
+            r"  inlined from ",
         ),
         hints=(
             r"[0-9](?::|,[0-9]+\) ?:) (?:(?:fatal |internal compiler )?error ?:|warning ?:|错误|警告)",
             r": In (?:instantiation|substitution) of ",
-            r"In (?:(?:static |)member |lambda |)function(?: ['`]| ‘|:)",
+            r"(?:In|member|lambda) function(?: ['`]| ‘|:)",
             r"In (?:copy con|con|de)structor (?:['`]|‘)",
             r"   (?:recursively )?(?:required|instantiated) from ",
             r"在(?:成员|构造|析构)?函数‘",
@@ -51,26 +52,19 @@ FORMATS = (
         "msvc",
         "compilers.msvc",
         cues=(r"(?:error|warning|Fehler|Warnung|erreur|错误|警告|エラー|ошибка) C[0-9]{4}",),
-        hints=(
-            r"(?:rror|arning|ehler|arnung|rreur|错误|警告|エラー|ошибка) C[0-9]{4} ?:",
-            r"[0-9]\) ?: (?:note|message ):",
-        ),
+        hints=(r"[0-9]\) ?: (?:note|message ):",),
     ),
     Format(
         "toolchain",
         "compilers.toolchain",
         cues=(
-            r"(?:\+\+|cc|cc1plus|clang|collect2|ld|lld|mold|-[0-9][0-9]|\.exe): (?:error|fatal error"
-            r"|internal compiler error): ",
+            r"(?:\+\+|cc|cc1plus|clang|collect2|ld|-[0-9][0-9]|\.exe): "
+            r"(?:error|fatal error|internal compiler error): ",
             r"(?:ptxas|nvlink|nvcc|fatbinary) (?:fatal|error)",
             r"\.ptx, line ",
             r"ld: (?:cannot find|library )",
         ),
-        hints=(
-            r"(?:cc|\+\+|cc1plus|clang|collect2|ld|lld|mold)(?:-[0-9]+|\.exe)?: (?:fatal "
-            r"|internal compiler )?error:",
-            r"ld(?:\.[a-z]+)?: (?:cannot find|library not found|library ')",
-        ),
+        hints=(r"ld\.[a-z]+: (?:cannot find|error: )",),
         last_resort=True,
     ),
 )

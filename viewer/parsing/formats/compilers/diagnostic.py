@@ -9,7 +9,8 @@ from viewer.parsing.cursor import Cursor, StackDraft, built
 # Only an absolute path may hold blanks: in front of a relative one they end a prefix.
 PATH = (
     r"(?<![^\s>\]|:])(?:[A-Za-z]:[\\/][^:*?\"<>|]{1,400}?|<[a-z -]{1,20}>"
-    r"|/[^\s:]{1,400}?(?: [^\s:/-][^\s:]{0,200}?){0,3}?|[^\s:<>\[\]|]{1,400}?)"
+    r"|/[^\s:]{1,400}?(?: [^\s:/-][^\s:]{0,200}?){0,3}?"
+    r"|(?![\d.]+Z?:)(?=[^\s:./\\]{0,400}+[./\\]++\w)[^\s:<>\[\]|]{1,400}?)"
 )
 _NOWHERE = Frame()
 _CARETS = re.compile(r"[ \t~]*+\^[ ~^]*+$")
@@ -20,10 +21,10 @@ _PARAMETER_NAME = re.compile(r"[ *&.](\w+)$")
 class Diagnostic:
     """An error or warning while it is being read."""
 
-    def __init__(self, text: str, place: Frame, log_line: int, *, is_warning: bool = False) -> None:
+    def __init__(self, text: str, place: Frame, log_line: int, option: str = "", *, is_warning: bool = False) -> None:
         self.lines = [text]
         self.is_warning = is_warning
-        self.option = ""
+        self.option = option
         self.truncated = False
         self.first_line = self.last_line = log_line
         self.notes: list[Note] = []
@@ -33,8 +34,9 @@ class Diagnostic:
 
     def add_request(self, named: Frame, place: Frame, log_line: int) -> None:
         """Add a line that says `named` was asked for at `place`. The name belongs to the frame before."""
-        if not self.chain.frames[-1].omitted and not self.chain.frames[-1].function:
-            self.chain.amend(function=named.function, bindings=named.bindings)
+        last = self.chain.frames[-1]
+        if not last.omitted and not last.function:
+            self.chain.frames[-1] = inside(named, last)
         elif named.function:
             self.chain.add(named, log_line)
         if place != _NOWHERE:
@@ -65,6 +67,10 @@ class Diagnostic:
 
 def place_of(file: str | None, line: str | None, column: str | None = None) -> Frame:
     return Frame(None, file, int(line) if line else None, int(column) if column else None)
+
+
+def inside(named: Frame, place: Frame) -> Frame:
+    return Frame(named.function, place.file, place.line, place.column, bindings=named.bindings, source=place.source)
 
 
 def is_carets(text: str | None) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from viewer.model import Frame, Language, Note, Trace
 from viewer.parsing.cursor import Cursor, StackDraft
-from viewer.parsing.formats.compilers.diagnostic import Diagnostic, is_carets
+from viewer.parsing.formats.compilers.diagnostic import Diagnostic, inside, is_carets
 from viewer.parsing.formats.compilers.gcc_lines import OPENING, Line, Part, classify
 
 HEADING = None
@@ -21,11 +21,12 @@ _LONG_READING = 300
 _QUOTE_GAP = 2
 # How far from a candidate the error that ruled it out may be, in lines of source.
 _CANDIDATE_SPAN = 30
-_OPTION = re.compile(r" \[(?:-Werror,)?(-[Wf][\w=+#-]*)\]$")
 _UNIT_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".cu")
 _HEADINGS = frozenset((Part.FUNCTION, Part.INSTANTIATION, Part.SUBSTITUTION))
 _DIAGNOSTICS = frozenset((Part.ERROR, Part.WARNING))
 _QUOTES = frozenset((Part.SOURCE, Part.MARGIN, Part.BULLET))
+_FOREIGN = frozenset((Part.OTHER, Part.BUILD))
+_PREFACES = _HEADINGS | {Part.CALLER, Part.INCLUDE, Part.REMARK}
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:
@@ -41,9 +42,9 @@ def _take_lines(cursor: Cursor) -> Iterator[tuple[Line, int]]:
     has_heading = False
     for text in cursor:
         line = classify(text)
-        if line.part is Part.OTHER and cursor.taken and not gap:
+        if not gap and line.part is Part.OTHER and cursor.taken:
             line = _bare_quote(line, cursor)
-        if line.part in (Part.OTHER, Part.BUILD) or (line.part in _QUOTES and gap > _QUOTE_GAP):
+        if line.part in _FOREIGN or (line.part in _QUOTES and gap > _QUOTE_GAP):
             if not cursor.taken:
                 return
             gap += 1
@@ -81,7 +82,7 @@ class _Context(StackDraft):
         self.first_place: Frame | None = None  # of the first diagnostic or note in it
         self.interrupted = False  # the build tool has spoken since
 
-    def holds(self, place: Frame) -> bool:
+    def holds(self, place: Frame, *, is_included: bool) -> bool:
         """GCC does not say when it leaves a chain for the function around it, or one file for the next."""
         first = self.first_place
         if first is None:
@@ -89,7 +90,9 @@ class _Context(StackDraft):
         if self.heading.part is Part.SUBSTITUTION:
             return (place.file, place.line) == (first.file, first.line)
         file = self.heading.place.file or first.file
-        if place.file != file and (self.interrupted or (place.file or "").endswith(_UNIT_ENDINGS)):
+        if self.interrupted and (is_included or place.file != file):
+            return False
+        if place.file != file and (place.file or "").endswith(_UNIT_ENDINGS):
             return False
         request = self.frames[-1]
         if request.function or place.file != request.file:
@@ -116,7 +119,7 @@ class _Reader:
                 context.interrupted = True
         elif part in _DIAGNOSTICS and not self._continues(line):
             self._open(line, log_line)
-        elif part in _HEADINGS or part in (Part.CALLER, Part.INCLUDE, Part.REMARK):
+        elif part in _PREFACES:
             self._add_preface(line, log_line)
         elif part is not Part.OTHER:
             self._add_under(line, log_line)
@@ -147,7 +150,7 @@ class _Reader:
         elif line.part is Part.CALLER:
             if self._context is None or self._context.first_place is not None:
                 self._context = _Context(Line(Part.INSTANTIATION, "Instantiation"), log_line)
-            self._context.add(line.place._replace(function=line.named.function, bindings=line.named.bindings), log_line)
+            self._context.add(line.place, log_line)
             self._quoted = None if line.place.omitted else self._context
         else:
             self._preface.append(Note(line.text, log_line, line.place.file, line.place.line))
@@ -165,17 +168,13 @@ class _Reader:
         return notes[-1].file == line.place.file and distance < _CANDIDATE_SPAN
 
     def _open(self, line: Line, log_line: int) -> None:
-        option = _OPTION.search(line.text[-80:])
-        text = line.text.removesuffix(option[0] if option else "").strip()
-        diagnostic = Diagnostic(text, line.place, log_line, is_warning=line.part is Part.WARNING)
-        diagnostic.option = option[1] if option else ""
+        contexts = filter(None, (self._context, self._function))
+        self._context = next((one for one in contexts if one.holds(line.place, is_included=bool(self._preface))), None)
+        place = inside(self._context.frames[0], line.place) if self._context else line.place
+        diagnostic = Diagnostic(line.text.strip(), place, log_line, line.option, is_warning=line.part is Part.WARNING)
+        diagnostic.callers = self._context
         if self._preface_start is not None:
             diagnostic.first_line = self._preface_start
-        if self._context and not self._context.holds(line.place):
-            self._context = self._function if self._function and self._function.holds(line.place) else None
-        if context := self._context:
-            diagnostic.chain.amend(function=context.frames[0].function, bindings=context.frames[0].bindings)
-            diagnostic.callers = context
         self.diagnostics.append(diagnostic)
         self._use_preface(line.place)
         self._quoted = diagnostic.chain

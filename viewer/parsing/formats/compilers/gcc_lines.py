@@ -1,15 +1,15 @@
 """Tells what one line of GCC's or Clang's output is. The two look alike until a chain appears."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
 from viewer.model import Frame
-from viewer.parsing.formats.compilers.diagnostic import PATH, named_frame, place_of, without_project
+from viewer.parsing.formats.compilers.diagnostic import PATH, inside, named_frame, place_of, without_project
 
 
-class Part(Enum):
+class Part(IntEnum):
     INCLUDE = auto()  # In file included from a.h:2,
     FUNCTION = auto()  # a.cc: In function 'int main()':
     INSTANTIATION = auto()  # a.h: In instantiation of 'void f(T) [with T = int]':
@@ -33,6 +33,7 @@ class Line(NamedTuple):
     text: str = ""
     place: Frame = Frame()
     named: Frame = Frame()
+    option: str = ""
 
 
 # clang-cl writes its places as MSVC does.
@@ -40,9 +41,9 @@ _PLACE = rf"({PATH})(?::(\d{{1,9}})(?::(\d{{1,9}}))?:|\((\d{{1,9}}),(\d{{1,9}})\
 _SEVERITY = (
     r"(?:fatal |internal compiler )?error ?:|warning ?:|note ?:|message :|(?:致命)?错误[：:]|警告[：:]|附注[：:]"
 )
-_SCOPE = r"In (?:instantiation of|substitution of|(?:\w+ ){0,2}(?:function|constructor|destructor))|在\w{0,4}函数"
+_SCOPE = r"In (?:instantiation of|substitution of|(?:\w+ ){0,3}(?:function|constructor|destructor))|在\w{0,4}函数"
 _CONTEXT = rf"(?:({PATH}): ?)?(?:({_SCOPE}) ?(?:[‘'`](.*)[’'] ?中?)?[:,：]|At (?:global scope|top level):|在全局域：)$"
-_INCLUDE = r"(?:In file included |In module imported )?from ([^\s:][^:]*(?::[\\/][^:]*)?):(\d{1,9})(?::\d+)?[:,]$"
+_INCLUDE = r"(?:In file included )?from ([^\s:][^:]{0,400}+(?::[\\/][^:]{0,400}+)?):(\d{1,9})(?::\d+)?[:,]$"
 
 _CHAINED = r"(?:recursively )?(?:required|instantiated) |in \W?constexpr"
 
@@ -60,6 +61,7 @@ _CALLER = re.compile(
     r"(?:recursively )?(?:required|instantiated) (?:from|by substitution of) (?:here|[‘'`](.*?)[’']?)$"
 )
 _SKIPPED = re.compile(r"(?:\[ |\()skipping (\d{1,9}) (?:instantiation )?context")
+_OPTION = re.compile(r" \[(?:-Werror,)?(-[Wf][\w=+#-]*)\]$")
 _REMARK = ("required for", "in ")
 _REQUEST = re.compile(
     r"(?:in (?:instantiation|evaluation) of |during template argument deduction |in (?:implicit"
@@ -68,7 +70,7 @@ _REQUEST = re.compile(
 )
 _REQUESTED_NAME = re.compile(r"'(.*?)'(?:( \[with .*\])| (?:first )?(?:requested|required|needed) here|)$")
 _C_FAMILY = re.compile(
-    r"(?i)\.(?:[ch](?:c|h|pp|xx|\+\+|u|uh|ppm)?|mm?|i(?:i|n[cl]|pp|xx)|t(?:cc|pp|xx)|hip|def|cl)$|^<"
+    r"(?i)\.(?:[ch](?:c|h|pp|xx|\+\+|u|uh|ppm)?|mm?|i(?:i|n[clo]|pp|xx|cc|mpl)?|t(?:cc|pp|xx)|hip|def|cl)$|^<"
 )
 
 
@@ -97,10 +99,12 @@ def _placed(place: Frame, severity: str | None, text: str) -> Line:
         return Line(Part.REQUEST if severity else Part.CALLER, text, Frame(omitted=int(skipped[1])))
     if not severity:
         if caller := _CALLER.match(text):
-            return Line(Part.CALLER, text, place, named_frame(caller[1] or ""))
+            return Line(Part.CALLER, text, inside(named_frame(caller[1] or ""), place))
         return Line(Part.REMARK if text.startswith(_REMARK) else Part.OTHER if text else Part.PLACE, text, place)
     if not severity.startswith(("note", "message", "附注")):
-        return Line(Part.WARNING if severity.startswith(("warning", "警告")) else Part.ERROR, text, place)
+        part = Part.WARNING if severity.startswith(("warning", "警告")) else Part.ERROR
+        option = _OPTION.search(text, len(text) - 80)
+        return Line(part, text[: option.start()], place, option=option[1]) if option else Line(part, text, place)
     if _REQUEST.match(text):
         name = _REQUESTED_NAME.match(text, max(0, text.find("'")))
         return Line(Part.REQUEST, text, place, named_frame(name[1] + (name[2] or "") if name else ""))
@@ -116,7 +120,7 @@ def _unplaced(found: re.Match[str], text: str) -> Line:
     if includer:
         return Line(Part.INCLUDE, "included from here", place_of(includer, include_line))
     if caller:
-        return Line(Part.CALLER, text, place_of(*call_place), named_frame(caller))
+        return Line(Part.CALLER, text, inside(named_frame(caller), place_of(*call_place)))
     part = {"In instantiation of": Part.INSTANTIATION, "In substitution of": Part.SUBSTITUTION}.get(
         scope, Part.FUNCTION
     )

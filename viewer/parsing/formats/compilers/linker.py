@@ -10,17 +10,15 @@ from viewer.parsing.formats.compilers.diagnostic import PATH, without_project
 _TOOL = r"(?<![^\s>\]|])(?:[A-Za-z]:)?[^\s:>\]|]{0,400}?(?:ld(?:64)?(?:\.\w+)?|lld-link|mold): "
 _WHERE = rf"(?:{_TOOL})?(?P<where>{PATH}(?::[^\s:]{{1,400}}){{0,2}}(?::function .{{1,2000}}?)?): (?:error: )?"
 _GNU = (
-    rf"{_WHERE}(?:[Ii]n function `(?P<function>.*)':"
-    r"|(?P<fault>undefined reference to|multiple definition of) (?:symbol )?[`'‘](?P<symbol>.*?)['’]"
-    r"(?:, version .*|; (?P<first>.*): first defined here)?)$"
+    rf"{_WHERE}(?:[Ii]n function `(?P<function>[^']*+)':"
+    r"|(?P<fault>undefined reference to|multiple definition of) (?:symbol )?[`'‘](?P<symbol>[^'’]*+)['’]"
+    r"(?:, version .*|; (?P<first>.{1,1000}): first defined here)?)$"
 )
 _LLD = rf"{_TOOL}error: (?:{PATH}: )?(?P<fault>undefined|duplicate)(?: \w+)? symbol: (?P<symbol>.+)"
-_APPLE_DUPLICATE = r"(?P<fault>duplicate) symbol '?(?P<symbol>.+?)'? in:$"
+_APPLE_DUPLICATE = r"(?P<fault>duplicate) symbol (?P<symbol>'[^']++'|\S++) in:$"
 _APPLE_UNDEFINED = r"(?:ld: )?(?P<fault>Undefined) symbols(?: for architecture \w+)?:$"
-_MSVC = rf"(?P<where>{PATH}) : (?:fatal )?error (?P<code>LNK\d{{4}}): (?P<text>.*)"
-_NVLINK = (
-    r"nvlink error +: (?P<fault>Undefined reference to|Multiple definition of) '(?P<symbol>.*?)' in '(?P<where>.*?)'"
-)
+_MSVC = rf"(?P<where>{PATH}|LINK) : (?:fatal )?error (?P<code>LNK\d{{4}}): (?P<text>.*)"
+_NVLINK = r"nvlink error +: (?P<fault>Undefined|Multiple) \w+ \w+ '(?P<symbol>[^']*+)' in '(?P<where>[^']*+)'"
 _FORMS = tuple(re.compile(form) for form in (_LLD, _NVLINK, _MSVC, _GNU, _APPLE_DUPLICATE, _APPLE_UNDEFINED))
 
 HEADING = None
@@ -28,18 +26,18 @@ BODY = re.compile("|".join(re.sub(r"\(\?P<\w+>", "(?:", form.pattern) for form i
 
 # >>> referenced by a.cc:4 (/src/a.cc:4)
 _LLD_PLACE = re.compile(
-    r"(?:>>> ?)?(referenced by|defined at|defined in) (.+?)(?::(\d{1,9}))?(?: \((.+?):(\d{1,9})\))?$"
+    r"(?:>>> ?)?(referenced by|defined at|defined in) (.{1,1000}?)(?::(\d{1,9}))?(?: \((.{1,1000}?):(\d{1,9})\))?$"
 )
 # >>>               a.o:(render())
-_LLD_OBJECT = re.compile(r"(?:>>>)? *(\S+?):\((.*)\)(?: in archive .*)?$")
+_LLD_OBJECT = re.compile(r"(?:>>>)? *(?>(\S+?):\()(.*)\)(?: in archive .*)?$")
 # "audio::flush()", referenced from:
 _APPLE_SYMBOL = re.compile(r'"?(.+?)"?, referenced from:$')
 _APPLE_PLACE = re.compile(r"(?:(.+) in )?(\S+\.(?:o\)?|a|dylib))$")
 # "void __cdecl flush(void)" (?flush@@YAXXZ), or a plain name
-_MSVC_NAME = re.compile(r'["“](.+?)["”] \(\S+\)|(?<![\w.])([_?][\w?@$]+|main)\b')
+_MSVC_NAME = re.compile(r'["“]([^"“”]++)["”] \(\S+\)|(?<![\w.])([_?][\w?@$]+|main)\b')
 # What the linker and its driver add to a fault.
 _AFTERWORD = re.compile(
-    r"ld returned \d+ exit|linker command failed|symbol\(s\) not found|\d+ duplicate symbols?|LNK1120"
+    r"ld returned \d+ exit|linker command failed|symbol\(s\) not found|\d duplicate symbols?|LNK1120"
     r"|more undefined references to|previous definition here|missing its key function|creating DT_TEXTREL"
 )
 
@@ -59,6 +57,13 @@ class _Fault:
             self.notes.append(Note(text, log_line, place.file, place.line))
         elif place != Frame():
             self.stack.add(place, log_line)
+
+    def name_place(self, function: str | None, module: str) -> None:
+        """Complete the last place from the line after it."""
+        if self.notes:
+            self.notes[-1] = self.notes[-1]._replace(text=f"{self.notes[-1].text} {function or module}")
+        else:
+            self.stack.amend(function=function, module=module)
 
     def trace(self, cursor: Cursor) -> Trace:
         while _AFTERWORD.search(cursor.peek() or "") and next(cursor, None):
@@ -81,7 +86,7 @@ def read(cursor: Cursor) -> Iterator[Trace]:
     elif found.re.pattern == _MSVC:
         yield _msvc_fault(found, log_line).trace(cursor)
     elif found.re.pattern == _APPLE_DUPLICATE:
-        yield from _read_apple(cursor, _Fault(found["fault"], found["symbol"]))
+        yield from _read_apple(cursor, _Fault(found["fault"], found["symbol"].strip("'")))
     elif found.re.pattern == _NVLINK:
         fault = _Fault(found["fault"], found["symbol"])
         fault.add_place(text, Frame(module=found["where"]), log_line)
@@ -90,13 +95,13 @@ def read(cursor: Cursor) -> Iterator[Trace]:
         yield _read_lld(cursor, found).trace(cursor)
 
 
-def _gnu_place(where: str, function: str | None) -> Frame:
+def _gnu_place(where: str) -> Frame:
     """From `a.o:a.cc:(.text+0xa)`, `/src/a.cc:4` or `a.o:a.cc:function main`."""
     where, _, named = where.partition(":function ")
     parts = [part for part in re.split(r":(?![\\/](?<=\b[A-Za-z]:.))", where) if not part.startswith("(")]
     line = int(parts.pop()) if parts and parts[-1].isdecimal() and len(parts[-1]) < 10 else None
     module = parts.pop(0) if parts and re.search(r"\.(?:o|obj|so[.\d]*)\)?$", parts[0]) else None
-    return Frame(named or function, parts[-1] if parts else None, line, module=module)
+    return Frame(named or None, parts[-1] if parts else None, line, module=module)
 
 
 def _read_gnu(cursor: Cursor, form: re.Pattern[str]) -> Iterator[Trace]:
@@ -112,10 +117,12 @@ def _read_gnu(cursor: Cursor, form: re.Pattern[str]) -> Iterator[Trace]:
         function = found["function"] or function
         if found["fault"]:
             fault = _Fault(found["fault"], found["symbol"])
-            in_code = "(.data" not in found["where"]
-            fault.add_place(text, _gnu_place(found["where"], function if in_code else None), log_line)
+            place = _gnu_place(found["where"])
+            # A line that names its object file is outside the function.
+            function = None if place.module else function
+            fault.add_place(text, place._replace(function=place.function or function), log_line)
             if found["first"]:
-                fault.add_place(f"first defined in {found['first']}", _gnu_place(found["first"], None), log_line)
+                fault.add_place(f"first defined in {found['first']}", _gnu_place(found["first"]), log_line)
             yield fault.trace(cursor)
             if not function:
                 return
@@ -133,17 +140,15 @@ def _read_lld(cursor: Cursor, opening: re.Match[str]) -> _Fault:
         if found := _LLD_PLACE.match(text):
             line = found[5] or found[3]
             place = Frame(file=found[4] or found[2], line=int(line) if line else None)
-            log_line = cursor.take()
-            if holder := _LLD_OBJECT.match((cursor.peek() or "").strip()):
-                place = place._replace(function=None if holder[2].startswith(".") else holder[2], module=holder[1])
-                next(cursor)
-                cursor.take()
-            fault.add_place(f"{found[1]} {place.function or place.file}", place, log_line)
+            fault.add_place(found[1], place, cursor.take())
+        elif fault.stack.frames and (found := _LLD_OBJECT.match(text)):
+            cursor.take()
+            fault.name_place(None if found[2].startswith(".") else found[2], found[1])
         elif text.startswith(">>>"):
             fault.notes.append(Note(text.lstrip("> "), cursor.take()))
-        elif not text or cursor.recognised_by:
-            cursor.back()
+        elif cursor.recognised_by:
             break
+    cursor.rewind()
     return fault
 
 
@@ -166,7 +171,7 @@ def _read_apple(cursor: Cursor, fault: _Fault | None) -> Iterator[Trace]:
 
 def _msvc_fault(found: re.Match[str], log_line: int) -> _Fault:
     """The words may be in any language, so the code says what is wrong."""
-    names = [quoted or plain for quoted, plain in _MSVC_NAME.findall(found["text"][:10_000])]
+    names = [quoted or plain for quoted, plain in _MSVC_NAME.findall(found["text"])]
     english = re.match(r"unresolved external symbol (\w+)(?: referenced in function (\w+))?", found["text"])
     if english:
         names = [english[1], english[2] or (names[-1] if "referenced in" in found["text"] and names else "")]

@@ -15,7 +15,8 @@ HEADING = None
 BODY = re.compile(rf"{_PLACE} (?:{_CODE}|{_NOTE})")
 
 _PLACED = re.compile(rf"{_PLACE} *(?:{_CODE}|({_NOTE})|(?P<foreign>(?:error|warning)\b))?\s*(?P<text>.*)")
-_QUOTED = re.compile(r"""(?<![^\W\u3000-\ud7ff])['"“„«] ?(.*\S) ?['"”“»](?![^\W\u3000-\ud7ff])""")
+# From the first quote to the last. Next to a letter, unless an East Asian one, a quote is an apostrophe.
+_QUOTED = re.compile(r"""(?>.*?(?<![^\W\u3000-\ud7ff])['"“„«]) ?(.*\S) ?['"”“»](?![^\W\u3000-\ud7ff])""")
 # A line of the chain speaks of a template and of compiling; one that has no name in it says "oldest first".
 _TEMPLATE = re.compile(
     r"(?i)template|vorlage|mod[eè]l|plantilla|[sšş]z?ablon|шаблон|模板|範本|樣板|テンプレート|템플릿"
@@ -29,13 +30,13 @@ def read(cursor: Cursor) -> Iterator[Trace]:
     if not found or not found[5]:
         return
     is_warning = found[4].lower().startswith(_WARNINGS)
-    diagnostic = Diagnostic(found["text"], place_of(*found.group(1, 2, 3)), cursor.take(), is_warning=is_warning)
-    diagnostic.option = found[5]
+    place = place_of(*found.group(1, 2, 3))
+    diagnostic = Diagnostic(found["text"], place, cursor.take(), found[5], is_warning=is_warning)
     requests: list[tuple[Frame, Frame, int]] = []
     oldest_first = False
     for place, text, log_line in _notes(cursor, diagnostic):
-        name = _QUOTED.search(text, 0, 100_000) if text.count("'") < 1000 else None
-        words = text[: name.start()] + text[name.end() :] if name else text
+        name = _QUOTED.match(text)
+        words = text[: name.start(1)] + text[name.end(1) :] if name else text
         speaks_of_template = _TEMPLATE.search(words)
         bindings = _read_bindings(cursor, diagnostic)
         if name and speaks_of_template and _COMPILING.search(words):
@@ -54,13 +55,16 @@ def _notes(cursor: Cursor, diagnostic: Diagnostic) -> Iterator[tuple[Frame, str,
     if bindings := _read_bindings(cursor, diagnostic):
         diagnostic.lines.append("with " + ", ".join(f"{name} = {value}" for name, value in bindings))
     place: Frame | None = None
+    indent = ""
     for raw in cursor:
         text = without_project(raw.strip())
         if found := _PLACED.match(text):
             if found["foreign"] or (found[5] and not _repeats(found, diagnostic)):
                 return
             place, text = place_of(*found.group(1, 2, 3)), found["text"]
-        if place is not None and (found or text):
+            indent = raw.removesuffix(raw.lstrip())
+        is_note = (indent and raw.startswith(indent)) or re.search("['\"“„«]", text) or _TEMPLATE.search(text)
+        if place is not None and (found or is_note):
             diagnostic.last_line = cursor.take()
             if text:
                 yield place, text, diagnostic.last_line

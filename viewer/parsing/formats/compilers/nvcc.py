@@ -45,8 +45,8 @@ def read(cursor: Cursor) -> Iterator[Trace]:
         if text.startswith(_TEST_FAILURES):
             return
         place = place_of(found["file"], found["line"])
-        diagnostic = Diagnostic(text, place, cursor.take(), is_warning=found["severity"].endswith("arning"))
-        diagnostic.option = found["option"] or ""
+        is_warning = found["severity"].endswith("arning")
+        diagnostic = Diagnostic(text, place, cursor.take(), found["option"] or "", is_warning=is_warning)
     else:
         return
     _read_rest(cursor, diagnostic)

@@ -19,7 +19,7 @@ _REPORTS = (
     (
         "system",
         "Job cancelled{why}",
-        r"\*\*\* (?:JOB|STEP) \S+ ON (?P<host>\S+) CANCELLED AT (?P<time>\S+)(?P<why>.*) \*\*\*",
+        r"\*\*\* (?:JOB|STEP) \S+ ON (?P<host>\S+) CANCELLED AT (?P<time>\S++)(?P<why>.{0,100}) \*\*\*",
     ),
     ("shell", "{signal}", rf"(?:line \d+: +|\[\d+\] +|^)(?P<pid>\d+) {_SIGNAL}{_CORE}(?: {{2,}}| *(?<=\)) ).*"),
     ("shell", "{signal}", rf"(?:line \d+: +)(?P<pid>\d+) {_SIGNAL}{_CORE} .*"),

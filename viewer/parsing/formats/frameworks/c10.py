@@ -9,12 +9,17 @@ from viewer.parsing.cursor import Cursor, StackDraft, built
 from viewer.parsing.formats.frameworks.report import Report, lone_trace
 from viewer.parsing.syntax.native import FRAME_CACHE_SIZE, known, split_location, symbol_frame
 
-HEADING = re.compile(r"Exception raised from (.{1,1000}?) at .*\(most recent call first\):$|C\+\+ CapturedTraceback:$")
-BODY = re.compile(r"frame #\d+: (?=.*(?:\(0x[0-9a-f]+ in |\[0x))|(?<!\S)#\d+ (?!0x)(?=\S.* from \S*:(?:\d+|\?)$)")
+HEADING = re.compile(
+    r"Exception raised from (?>(.{1,500}?) at ).{0,500}\(most recent call first\):$|C\+\+ CapturedTraceback:$"
+)
+BODY = re.compile(
+    r"frame #\d+: (?=(?:(?!frame #).)*(?:\(0x[0-9a-f]+ in |\[0x))"
+    r"|(?<!\S)#\d+ (?!\d)(?=\S(?:(?! #\d+ ).)* from \S*:(?:\d+|\?)$)"
+)
 
 # frame #2: c10::Foo::run() + 0x96 (0x7f622d41df86 in /lib/libc10.so)
 _NUMBERED = re.compile(r"(?:frame #(\d{1,9}):|#(\d{1,9})) (.*)")
-_IN_MODULE = re.compile(r"(?:(.*) )?\+ (0x[0-9a-f]+|\d+) \((0x[0-9a-f]+) in (.*)\)$")
+_IN_MODULE = re.compile(r"(?:(.*) )?\+ (0x[0-9a-f]+|\d+) \((0x[0-9a-f]+) in (.*?)\)(?: |$)")
 _LIBRARY = re.compile(r"\.so(?:\.\d+)*$|/bin/[^/]+$")
 
 

@@ -19,7 +19,8 @@ _CLOSING = re.compile(r'File "(.*)", line \d+$')
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:
-    return lone_trace(cursor, read_report(cursor), "Failed check")
+    cursor.start_earlier(lambda text: _frame(text)[1] or text.startswith("at "))
+    return lone_trace(cursor, read_report(cursor), "Stack trace")
 
 
 def read_report(cursor: Cursor) -> Report:

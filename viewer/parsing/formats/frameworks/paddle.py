@@ -25,6 +25,8 @@ _SIGNAL = re.compile(r"\*\*\* (SIG\w+) \(@(0x[0-9a-f]+)\) received by PID (\d+)"
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:
+    if not HEADING.search(cursor.peek() or ""):
+        cursor.start_earlier(lambda text: "::" in text and _frame(text)[1])
     return lone_trace(cursor, read_report(cursor), "Paddle call stack")
 
 
@@ -41,7 +43,7 @@ def read_report(cursor: Cursor) -> Report:
         if section == "Error Message Summary":
             cursor.take()
             return _with_summary(cursor, tuple(stacks), lines)
-        if heading or (not seen and BODY.match(text)):
+        if heading or (not seen and _frame(text)[1]):
             seen.add(section)
             stacks += _read_section(cursor, section, lines)
             if section == "PaddlePaddle":
@@ -79,7 +81,7 @@ def _read_numbered(cursor: Cursor, lines: list[str]) -> StackDraft:
     for raw in cursor:
         text = raw.strip()
         number, frame = _frame(text)
-        if frame and (number > last if BODY.match(text) or frame.address else number == last + 1):
+        if frame and (number > last if "::" in text or frame.address else number == last + 1):
             stack.add(frame, cursor.take())
             last = number
         elif cursor.recognised_by:

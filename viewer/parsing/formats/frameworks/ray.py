@@ -10,10 +10,10 @@ from viewer.parsing.syntax.native import symbol_frame
 
 HEADING = re.compile(r"\*\*\* StackTrace Information \*\*\*$")
 # /lib/_raylet.so(_ZN3ray6RayLogD1Ev+0x37) [0x7f3c5d1ab0d7] ray::RayLog::~RayLog()
-BODY = re.compile(r"(?<!\S)(\S{1,1000}\(\S*\) \[0x[0-9a-f]+\])(?: (.+))?$")
+BODY = re.compile(r"(?<!\S)([^\s(]++\(\S*\) \[0x[0-9a-f]+\])(?: (.+))?$")
 
 # Older releases print the name alone.
-_NAME = re.compile(r"[\w:<>~]+(?:::\S+|\(\))$|_\w+$|main$")
+_NAME = re.compile(r"\w++(?:::\S++|\(\))$|_\w+$|main$")
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:

@@ -8,7 +8,9 @@ from viewer.model import Kind, Pairs, Stack, Trace
 from viewer.parsing.cursor import Cursor
 
 # The error stands above its stack: in `what():`, a failed check, a logged line, or the end of a cut-off traceback.
-_ERROR = re.compile(r"what\(\): +|terminated with exception: |(?=Check failed)|^(?=[\w.]*(?:Error|NotMet): \S)")
+_ERROR = re.compile(
+    r"what\(\): +|terminated with exception: |(?=Check failed)|^(?=[\w. ]*(?:Error|NotMet): \S|Segmentation)"
+)
 _TERMINATE = re.compile(r"terminat(?:e called|ing with|ing due)|ProcessGroupNCCL\.cpp:\d+\]")
 _REACH = 12
 
@@ -48,4 +50,6 @@ def _take_error(cursor: Cursor) -> tuple[list[str], str]:
         count += 1
     for position in range(count):
         cursor.take_behind(position)
-    return [text for text in reversed(behind[:count]) if text], title.rpartition("terminated with exception: ")[2]
+    return [text for text in reversed(behind[:count]) if text.strip("-")], title.rpartition(
+        "terminated with exception: "
+    )[2]

@@ -6,7 +6,7 @@ FORMATS = (
     Format(
         "rust",
         "languages.rust",
-        cues=(r" panicked at ", r"stack backtrace:"),
+        cues=(r" panicked at ", r"tack backtrace:"),
         hints=(r"at /rustc/[0-9a-f]", r"[0-9]: +(?:0x[0-9a-f]+ - )?core(?:::|\[)"),
     ),
     Format(
@@ -14,10 +14,9 @@ FORMATS = (
         "languages.go",
         cues=(r"goroutine [0-9]+ (?:gp=0x|\[)",),
         hints=(
-            r"goroutine [0-9]+ (?:gp=0x[^\n]*)?\[",
+            r"SIG(?:SEGV|ABRT|BUS|ILL): [a-z]",
             r"panic: [^\n]",
-            r"fatal error: (?:all goroutines|concurrent map|stack overflow|sync: |unexpected signal|runtime: "
-            r"|out of mem)",
+            r"fatal error: [a-z]",
             r"\.go:[0-9]+ \+0x",
         ),
     ),
@@ -25,6 +24,6 @@ FORMATS = (
         "java",
         "languages.java",
         cues=(r"\.(?:java|scala):[0-9]+\)", r"Exception in thread ", r"java\.lang\.Thread\.State: "),
-        hints=(r"\.(?:java|scala|kt|groovy|clj):[0-9]+\)", r"\((?:Native Method|Unknown Source)\)"),
+        hints=(r"\.(?:kt|groovy|clj):[0-9]+\)", r"\((?:Native Method|Unknown Source)\)"),
     ),
 )

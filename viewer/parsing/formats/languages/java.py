@@ -15,6 +15,7 @@ BODY = re.compile(
 )
 
 _EXCEPTION = re.compile(r"(?<![\w.$])((?:[a-z_]\w*+\.)++[A-Z][\w$]*+|[A-Z]\w*(?:Exception|Error))(?:: |:?$)")
+_NEXT_EXCEPTION = re.compile(r"(?:Exception|Error|Throwable)(?::|$)")
 _OMITTED = re.compile(r"\.\.\. (\d{1,9}) (?:more|common frames omitted)")
 _THREAD = re.compile(r'"(.*)" (?:#\d+ |daemon |prio=|Id=)')
 _LINKS = ("Caused by: ", "Suppressed: ")
@@ -22,6 +23,7 @@ _MAX_MESSAGE_LINES = 12
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:
+    cursor.start_earlier(BODY.match)
     first = next(cursor).strip()
     heading = HEADING.match(first)
     if heading and heading[1] is not None:
@@ -66,7 +68,7 @@ def _read_stacks(cursor: Cursor, stacks: list[StackDraft], lines: list[str], *, 
             stacks.append(_thread(thread[1]))
         elif is_dump and text.startswith(("- ", "java.lang.Thread.State")):
             pass  # the locks that a thread holds or waits for
-        elif stack.frames and (HEADING.match(text) or _THREAD.match(text) or _EXCEPTION.search(text, 0, 2000)):
+        elif stack.frames and (HEADING.match(text) or _THREAD.match(text) or _NEXT_EXCEPTION.search(text)):
             break
         elif not stack.frames and text and not is_dump and stack.message.count("\n") < _MAX_MESSAGE_LINES:
             stack.message += f"\n{text}"

@@ -9,10 +9,12 @@ from viewer.parsing.prefixes import is_log_line
 from viewer.parsing.syntax.native import known, split_location
 
 # Before Rust 1.73 the message stands in quotes in front of the place.
-HEADING = re.compile(r"thread '(.{0,200}?)'(?: \(\d+\))? panicked at (.*)|stack backtrace:$")
+HEADING = re.compile(r"thread '(.{0,200}?)'(?: \(\d+\))? panicked at (.*)|[Ss]tack backtrace:$")
 BODY = re.compile(r"(?<!\S)\d+: +(?:0x[0-9a-f]+ - )?core(?:::|\[)|(?<!\S)at /rustc/")
 
 _FRAME = re.compile(r"(\d{1,9}): +(?:(0x[0-9a-f]+) - (.+)|(\S+|.*(?:::|<).*))$")
+# Some releases give no number to the further functions that were inlined at one address.
+_INLINED = re.compile(r"(?:- )?(?:<|\w+(?:\[\w+\])?::)")
 _MAX_MESSAGE_LINES = 15
 
 
@@ -64,11 +66,13 @@ def _read_frames(cursor: Cursor, stack: StackDraft) -> None:
         elif text.startswith("at ") and (place := split_location(text[3:]))[1] is not None:
             if stack.frames and not stack.frames[-1].file:
                 stack.amend(file=place[0], line=place[1], column=place[2])
+        elif stack.frames and _INLINED.match(text) and (cursor.peek() or "").lstrip().startswith("at "):
+            stack.add(Frame(text.removeprefix("- "), address=stack.frames[-1].address), cursor.log_line)
         elif text.startswith("note: ") and "RUST_BACKTRACE" in text:
             cursor.take()
             break
         elif HEADING.match(text):
-            if stack.frames or text != "stack backtrace:":
+            if stack.frames or "panicked" in text:
                 break
         else:
             continue

@@ -26,7 +26,7 @@ FORMATS = (
         "pytest",
         "python.pytest",
         cues=(r"____ (?:test_|Test|ERROR (?:at|collecting) )", r"= (?:FAILURES|ERRORS) =", r"_ _ _ _ _ _ _ _"),
-        hints=(r"_ (?:[\w.]+\.)?(?:[Tt]est|ERROR (?:at|collecting) )[^\n]* _", r"\.py:[0-9]+: in "),
+        hints=(r"_ (?:[\w.]+\.)?(?:[Tt]est|ERROR (?:at|collecting) )[^\n]* _", r"\.py:[0-9]+: (?:in |\w+Error)"),
     ),
     Format(
         "py-spy",

@@ -20,7 +20,9 @@ _ONE_LINERS = re.compile(
 _NEXT_REPORT = re.compile(
     r"Exception (?:in thread|ignored)|Process \S+:$|Call stack:|In \[\d+\]:|>>> |(?:\(\S+\) )?\S*[$#] "
 )
-_THREAD = re.compile(r"Exception in thread (.+):$")
+# How Paddle and TensorFlow announce the stack that put a failing operator into the graph.
+_CREATED_AT = re.compile(r"(?:In user code|defined at(?: \(most recent call last\))?|Original stack trace for '\S*'):$")
+_THREAD = re.compile(r"Exception in thread (.{1,200}):$")
 _WARNING = re.compile(r"\bWARN|Warning: |^W\d{4} ")
 _ROOTS = ("<module>", "_run_module_as_main", "_bootstrap", "_bootstrap_inner")
 _LAUNCHER_ERRORS = (
@@ -141,7 +143,8 @@ class _Reader:
                 if gap > _MAX_NATIVE_GAP or not self._attach(raised, line):
                     break
                 is_open, gap = not raised.is_explained(), 0
-            elif is_open and _is_message(raised, line):
+            elif (is_open and _is_message(raised, line)) or _CREATED_AT.search(text):
+                gap = 0
                 cursor.take()
                 raised.lines.append(line.text)
             elif line.part in (Part.BLANK, Part.RULE):
@@ -164,7 +167,7 @@ class _Reader:
         """Start on a traceback inside a message. Only one with an exception of its own is returned."""
         cursor = self._cursor
         cursor.back()
-        if line.text.startswith("Compile Traceback") or "".join(outer.lines[-1:]).endswith("In user code:"):
+        if line.text.startswith("Compile Traceback") or _CREATED_AT.search("".join(outer.lines[-1:])):
             creation = StackDraft("operator created", Role.CREATION, Language.PYTHON)
             read_frames(cursor, creation)
             outer.attached += built(creation, outermost_first=True)

@@ -10,10 +10,10 @@ from viewer.parsing.syntax.native import FRAME_CACHE_SIZE, known, signal_in
 
 _BANNER = r"(?:Fatal Python error|Windows fatal exception): (.+)|Timeout \([\d:.]+\)!"
 _THREAD = (
-    r"(?:(Current thread|Thread) (0x[0-9a-f]+)(?: \[(.*)\])?|(Stack"
+    r"(?:(Current thread|Thread) (0x[0-9a-f]+)(?: \[(.{0,200})\])?|(Stack"
     r"|Current thread's C stack trace)) \(most recent call first\):"
 )
-_FRAME = r'File "(.*)", line (\d{1,9}|\?\?\?) in(?: (.*))?$'
+_FRAME = r'File "([^"]*)", line (\d{1,9}|\?\?\?) in(?: (.*))?$'
 _C_FRAME = r'Binary file "([^"]*)"(?:, at (\S*?)(?:[+-](0x[0-9a-f]+))?)? \[(0x[0-9a-f]+)\]$'
 
 HEADING = re.compile(f"{_BANNER}|{_THREAD}")

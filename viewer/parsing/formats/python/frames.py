@@ -11,7 +11,8 @@ from viewer.parsing.syntax.native import FRAME_CACHE_SIZE
 
 _NATIVE_FILES = (".cc", ".h", ".cpp", ".cu", ".hpp")
 _ENDS = frozenset((Part.HEADING, Part.LINK, Part.MEMBER, Part.GROUP_END))
-_NEVER_SOURCE = _ENDS | {Part.ARROW, Part.OMITTED}
+_NEVER_SOURCE = _ENDS | {Part.OMITTED}
+_LOOK_AHEAD = 7
 # Carets, and the numbered lines around IPython's arrow.
 _DECORATION = re.compile(r"[~^ ]+$|\d+(?: |$)|\(\.\.\.\)")
 NATIVE_FRAME = re.compile(r"\[bt\] \(\d|\d+: \S")
@@ -20,14 +21,21 @@ NATIVE_FRAME = re.compile(r"\[bt\] \(\d|\d+: \S")
 def read_frames(cursor: Cursor, stack: StackDraft) -> None:
     """Read a heading, if there is one, and frames up to the exception or whatever else ends them."""
     above: Line | None = None  # the last frame's line
-    wants_source = False
+    wants_source = wants_arrow = False
     has_heading = False
     for text in cursor:
         line = classify(text)
         part = line.part
         if part is Part.FRAME:
             _add_frame(stack, line.frame, cursor.take())
-            above, wants_source = line, True
+            above, wants_source, wants_arrow = line, True, True
+        elif part is Part.ARROW:
+            # Markdown may have swallowed the frame's own line, as in `<ipython-input-3> in <module>`.
+            if not (wants_arrow and stack.frames):
+                stack.add(Frame(), cursor.log_line)
+            stack.amend(line=line.frame.line, source=line.frame.source)
+            wants_source = wants_arrow = False
+            cursor.take()
         elif above and 0 < above.indent < line.indent and part not in _NEVER_SOURCE:
             if wants_source and stack.frames:
                 stack.frames[-1] = _with_source(stack.frames[-1], line.text)
@@ -59,16 +67,9 @@ def _add_other(cursor: Cursor, stack: StackDraft, line: Line, *, wants_source: b
     """Add a line that indentation does not explain, if it is the traceback's."""
     if line.part is Part.OMITTED:
         stack.add(line.frame, cursor.take())
-    elif line.part is Part.ARROW:
-        if not stack.frames or stack.frames[-1].source is not None:
-            stack.add(Frame(), cursor.log_line)
-        stack.amend(line=line.frame.line, source=line.frame.source)
-        cursor.take()
     elif stack.frames and _DECORATION.match(line.text):
         cursor.take()
-    elif (
-        wants_source and stack.frames and line.part in (Part.TEXT, Part.NAME) and _is_cpython(stack.frames[-1], cursor)
-    ):
+    elif wants_source and stack.frames and line.part in (Part.TEXT, Part.NAME):
         stack.frames[-1] = _with_source(stack.frames[-1], line.text)
         cursor.take()
     else:
@@ -76,15 +77,10 @@ def _add_other(cursor: Cursor, stack: StackDraft, line: Line, *, wants_source: b
     return True
 
 
-def _is_cpython(frame: Frame, cursor: Cursor) -> bool:
-    """Whether a frame's source would stand bare under it. IPython's comes behind an arrow."""
-    return frame.line is not None and not any(classify(cursor.peek(ahead) or "").part is Part.ARROW for ahead in (1, 2))
-
-
 def _is_exception(cursor: Cursor, line: Line) -> bool:
     if line.part is not Part.NAME:
         return line.part is Part.EXCEPTION
-    following = (classify(cursor.peek(ahead) or "").part for ahead in (1, 2, 3))
+    following = (classify(cursor.peek(ahead) or "").part for ahead in range(1, _LOOK_AHEAD))
     decisive = (Part.FRAME, Part.EXCEPTION, Part.ARROW, Part.HEADING, Part.LINK)
     return next((part for part in following if part in decisive), Part.LINK) in (Part.HEADING, Part.LINK)
 

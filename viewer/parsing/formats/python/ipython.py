@@ -7,5 +7,5 @@ from viewer.parsing.formats.python.lines import IPYTHON_FRAME
 
 __all__ = ["BODY", "HEADING", "read"]
 
-HEADING = re.compile(r"(?<!\w)(?:\w++ ++)?Traceback \(most recent call last\)$")
+HEADING = re.compile(r"\b(?:\w{1,200}? {0,100}+)?Traceback \(most recent call last\)$")
 BODY = re.compile(IPYTHON_FRAME)

@@ -1,7 +1,7 @@
 """Tells what one line of a traceback is, as CPython or IPython prints it."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from viewer.parsing.prefixes import is_log_line
 from viewer.parsing.syntax.native import FRAME_CACHE_SIZE
 
 
-class Part(Enum):
+class Part(IntEnum):
     HEADING = auto()  # Traceback (most recent call last):
     FRAME = auto()  # File "a.py", line 3, in f
     OMITTED = auto()  # [Previous line repeated 995 more times]
@@ -36,12 +36,15 @@ class Line(NamedTuple):
 # Forums curl the quotes, and Markdown drops a name such as <module>.
 FRAME = r'File ["“]([^"“”]*)["”], line (-?\d{1,9}|None|\?)(?:, in(?: (.*))?)?$'
 IPYTHON_FRAME = (
-    r"(?:File ([^\s\"].{0,1000}?):(\d{1,9})|(?:Cell|Input) (In ?\[\d+\])(?:, line (\d{1,9}))?)(?:,? in ?(.*))?$"
-    r"|(?<!\S)((?:\S{1,1000}\.(?:pyc?|pyx|pxi|ipynb)|<[\w-]{1,100}>)) in ?(.*)$"
+    r"(?:File ([^\s\"“].{0,1000}?)(?::|(?<=>), line )(\d{1,9})|(?:Cell|Input) (In ?\[\d+\])(?:, line (\d{1,9}))?)"
+    r"(?:,? in ?(.*))?$"
+    r"|(?<!\S)(?:\d+ frames ?)?((?:(?:[A-Z]:\\|~?/)[^:]{1,400}?|\S{1,400})\.(?:pyc?|pyx|pxi|ipynb)|<[^<>]{1,100}>)"
+    r" in(?: (\S*|\S*\(.*|<.*))?$"
 )
 
 _FRAME = re.compile(f"(?:> )?{FRAME}")
 _IPYTHON_FRAME = re.compile(IPYTHON_FRAME)
+_NAME = re.compile(r"(?:<[^<>]*>|[\w.]+)(?= )")
 _MARGIN = re.compile(r" *\|(?: |$)| *│(?=.*│$)")
 _EXCEPTION = re.compile(r"((?:[\w<>]+\.)*+[A-Za-z_]\w*+)(?:\([\w.]+\))?(?:: |:?$)")
 _EXCEPTION_NAME = re.compile(r"(?:Error|Exception|Warning|Exit|Interrupt|Iteration|Group|NotMet|Failed|\.error)$")
@@ -75,8 +78,9 @@ def classify(raw: str) -> Line:
 def _frame(text: str) -> Frame | None:
     if found := _FRAME.match(text):
         file, line, function = found.groups()
-        # TensorFlow marks the frames that it converted with stars.
-        return Frame(function and function.rstrip(" *"), file or None, int(line) if line.isdecimal() else None)
+        # What follows a Python name is source that lost its line break, or TensorFlow's star.
+        name = _NAME.match(function) if function and "::" not in function else None
+        return Frame(name[0] if name else function, file or None, int(line) if line.isdecimal() else None)
     if found := _IPYTHON_FRAME.match(text):
         file, line, cell, cell_line, call, old_file, old_call = found.groups()
         function = (call or old_call or "").partition("(")[0] or None

@@ -10,7 +10,7 @@ from viewer.parsing.prefixes import is_log_line
 from viewer.parsing.syntax.native import FRAME_CACHE_SIZE
 
 HEADING = None
-BODY = re.compile(r'Thread ((?:0x)?[0-9A-F]+) \(((?:idle|active)(?:\+gil)?)\)(?:: "(.*)")?$')
+BODY = re.compile(r'Thread ((?:0x)?[0-9A-F]+) \(((?:idle|active)(?:\+gil)?)\)(?:: "(.{0,200})")?$')
 
 _PROCESS = re.compile(r"Process (\d+): (.*)")
 _PLACE = re.compile(r"(.+):(\d{1,9})|([^\s:]+)")

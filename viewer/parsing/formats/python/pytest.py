@@ -10,8 +10,10 @@ from viewer.parsing.formats.python.raised import Raised, exception_trace
 
 _FILE = r"(?:[A-Za-z]:)?[^\s:]{1,1000}(?:\.py[xi]?|\.px[di])|<[^<>]{1,200}>"
 
-HEADING = re.compile(r"(?<!_)_++ (?:ERROR (?:at \w+ of|collecting) )?([^\s_].*?) _+$")
-BODY = re.compile(rf"(?<![^\s>\]|])(?:{_FILE}):\d{{1,9}}: in \S+$|(?:_ ){{8}}[_ ]*+$")
+_TEST = re.compile(r"(?<!\S)_++ (?:ERROR (?:at \w+ of|collecting) )?([^\s_].{0,1000}?) _++$")
+
+HEADING = None
+BODY = re.compile(rf"{_TEST.pattern}|(?<![^\s>\]|])(?:{_FILE}):\d{{1,9}}: (?:in \S+|\w+)$|(?<!_ )(?:_ ){{8}}[_ ]*+$")
 
 # A short entry starts with `a.py:7: in f`; a long one ends with `a.py:7:`, and the last with `a.py:7: KeyError`.
 _PLACE = re.compile(rf"({_FILE}|/[^:]+\.py):(\d{{1,9}}):(?: in (\S+)| ([A-Za-z_]\w*))?$")
@@ -22,7 +24,8 @@ _MAX_QUOTED_LINES = 2000
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:
-    heading = HEADING.match(next(cursor).strip())
+    cursor.start_earlier(lambda text: text in ("", "E") or text.startswith("E  "))
+    heading = _TEST.match(next(cursor).strip())
     if heading:
         cursor.take()
     else:
@@ -54,7 +57,7 @@ class _Entries:
             text = raw.strip()
             raised = self.chain[-1]
             is_native = not raised.frames and not self._quoted.function and text.endswith("(most recent call last):")
-            if is_native or HEADING.match(text) or _SECTION.match(text):
+            if is_native or _TEST.match(text) or _SECTION.match(text):
                 break
             if raised.lines and cursor.recognised_by and "pytest" not in cursor.recognised_by:
                 continue  # a stack inside the message, which its own format reads
