@@ -6,10 +6,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from viewer.model import Frame, Kind, Role, Stack, Trace
-from viewer.symbols.eigen import Formula, formula_of
+from viewer.symbols.eigen import EIGEN_NAMESPACE, Formula, formula_of
 from viewer.symbols.names import qualified_name
 
-MAX_RUN_FRAMES = 200  # of one run of Eigen frames, counted from each end
+MAX_RUN_FRAMES = 200  # how far a run of Eigen frames is followed, each way
 
 _EIGEN_FILE = re.compile(r"Eigen[/\\](?:CXX11[/\\])?src[/\\]")
 
@@ -39,8 +39,10 @@ def explain_frame(trace: Trace, stack: Stack, index: int) -> Explanation | None:
         choices = (range(index, index + 1), range(run.start, index), run)
         return next(filter(None, (_explain_best(trace, stack, run, choice) for choice in choices)), None)
     callee = next((inner for inner in _inwards(index) if frames[inner].function), None)
-    if callee is not None and _is_eigen(frames[callee]) and (called := explain(trace, stack, *_span(frames, callee))):
-        return called
+    if callee is not None and _is_eigen(frames[callee]):
+        run = _run_around(frames, callee)
+        if called := _explain_best(trace, stack, run, range(run.start, callee + 1)):
+            return called
     formula = _formula(frames[index])
     refused = _explain_message(trace, frames[0]) if index == 0 and trace.kind is Kind.COMPILER else None
     return refused or (Explanation(formula, index) if formula else None)
@@ -56,10 +58,6 @@ def _explain_message(trace: Trace, place: Frame) -> Explanation | None:
     return formula and Explanation(formula, None, *remark_on(formula, trace, (), ()) or ())
 
 
-def _span(frames: Sequence[Frame], index: int) -> tuple[int, int]:
-    return _run_around(frames, index).start, index + 1
-
-
 def _inwards(index: int) -> range:
     return range(index - 1, max(index - MAX_RUN_FRAMES, 0) - 1, -1)
 
@@ -73,7 +71,7 @@ def _is_eigen(frame: Frame) -> bool:
         return True
     if not frame.function or "Eigen" not in frame.function:
         return False
-    return qualified_name(frame.function).startswith("Eigen")
+    return EIGEN_NAMESPACE.fullmatch(qualified_name(frame.function).partition("::")[0]) is not None
 
 
 def _run_around(frames: Sequence[Frame], index: int) -> range:
@@ -97,13 +95,10 @@ def _explain_best(trace: Trace, stack: Stack, run: range, choices: range) -> Exp
             best = Explanation(formula, index)
         if best and not best.formula.parts[0].term.unknown:
             break
-    if (
-        best is None
-        or stack.role is not Role.FAILURE
-        or any(map(_is_eigen, stack.frames[: run.start][-MAX_RUN_FRAMES:]))
-    ):
+    callees = stack.frames[max(run.start - MAX_RUN_FRAMES, 0) : run.start]
+    if best is None or stack.role is not Role.FAILURE or any(map(_is_eigen, callees)):
         return best
     from viewer.analysis.formula_remarks import remark_on
 
-    remark = remark_on(best.formula, trace, stack.frames[: run.start], stack.frames[run.start : run.stop])
+    remark = remark_on(best.formula, trace, callees, stack.frames[run.start : run.stop])
     return best._replace(marked=remark.marked, remark=remark.text) if remark else best

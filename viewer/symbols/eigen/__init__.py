@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from viewer.symbols.eigen.model import Formula
+from viewer.symbols.eigen.model import EIGEN_NAMESPACE, Formula
 
-__all__ = ["Formula", "formula_of"]
+__all__ = ["EIGEN_NAMESPACE", "Formula", "formula_of"]
 
 # Clang prints types as they were written, so possibly without their namespace.
 _HINT = re.compile(r"Eigen|Cwise\w{0,8}Op<|Tensor\w{1,20}Op<")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from viewer.symbols.eigen.model import DYNAMIC, ELLIPSIS, Shape
+from viewer.symbols.eigen.model import DYNAMIC, EIGEN_NAMESPACE, ELLIPSIS, Shape
 from viewer.symbols.names import short_type
 from viewer.symbols.tree import Node
 
@@ -38,9 +38,9 @@ class Instance(NamedTuple):
 def instances_in(node: Node) -> list[Instance]:
     """Each scope of a name, then the name itself."""
     parts = node.parts
-    # Projects rename the namespace, as in EigenForTFLite.
-    first = parts[0].name if parts else "internal"
-    is_eigen = len(parts) == 1 or first.startswith("Eigen") or first == "internal" or parts[0].arguments is not None
+    # Under `using namespace Eigen`, Clang prints a name with no namespace at all.
+    namespace = parts[0].name if len(parts) > 1 and parts[0].arguments is None else "Eigen"
+    is_eigen = namespace == "internal" or EIGEN_NAMESPACE.fullmatch(namespace)
     return [Instance(part.name if is_eigen else "", node.items_of(part.arguments), node) for part in parts]
 
 

@@ -1,11 +1,13 @@
 """An expression as a tree of terms, and as a formula: text with a legend."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from viewer.symbols.tree import Node
 
+EIGEN_NAMESPACE = re.compile(r"Eigen(?:For\w+)?")  # projects rename it, as in EigenForTFLite
 DYNAMIC = -1
 ELLIPSIS = "…"
 

@@ -56,6 +56,8 @@ def _read_method(owner: Instance, method: Instance) -> Term | None:
     if not subject.name:
         return None
     rule = METHODS.get(f"{owner.name}::{name}") or METHODS.get(f"{subject.traits.kind}::{name}") or METHODS[name]
+    if subject.name == "VectorwiseOp" and rule.agree:
+        rule = rule._replace(agree=subject.label)
     children = [subject]
     if rule.arity > 1:
         arguments = _known_terms(method.arguments) or _known_terms(method.node.parameters or ())
