@@ -7,7 +7,7 @@ from viewer.model import Frame
 _QUOTED = r"[‘']([^‘’']{1,20000})[’']"
 _TYPE = rf"{_QUOTED}(?: [{{(]aka {_QUOTED}[}})])?"
 _SIGN = r"[-+*/]=?|="
-_SOURCE_SIGN = re.compile(_SIGN)
+_ALL_SIGNS = re.compile(r"[-+*/%^|&<>=!]+")
 _GCC_OPERATOR = re.compile(rf"no match for [‘']operator({_SIGN})[’'] \(operand types are {_TYPE} and {_TYPE}\)")
 _CLANG_OPERATOR = re.compile(rf"invalid operands to binary expression \({_TYPE} and {_TYPE}\)")
 _NVCC_OPERATOR = re.compile(rf"operand types are: ([^\n]{{1,20000}}?) ({_SIGN}) ([^\n]+)")
@@ -21,9 +21,10 @@ def refused_call(message: str, place: Frame) -> str | None:
     if match := _NVCC_OPERATOR.search(message):
         return _operator(*match.groups())
     if match := _CLANG_OPERATOR.search(message):
-        # Clang only points at the operator.
-        sign = _SOURCE_SIGN.match(place.source, place.column - 1) if place.source and place.column else None
-        return _operator(match[2] or match[1], sign[0], match[4] or match[3]) if sign else None
+        # Clang does not name the operator, but the line that it quotes may have only one.
+        signs = set(_ALL_SIGNS.findall(place.source or "")) - {"="}
+        is_clear = len(signs) == 1 and re.fullmatch(_SIGN, min(signs))
+        return _operator(match[2] or match[1], min(signs), match[4] or match[3]) if is_clear else None
     match = _GCC_CALL.search(message)
     return match and (match[1] or match[2])
 

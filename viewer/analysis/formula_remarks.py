@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from viewer.model import Frame, Kind, Severity, Trace
 from viewer.symbols.eigen import Formula, formula_of
-from viewer.symbols.eigen.model import Term
-from viewer.symbols.eigen.remarks import Remark, on_assertion, on_bad_access, on_compile_error
+from viewer.symbols.eigen.accesses import on_packing, on_read, on_write
+from viewer.symbols.eigen.model import Remark, Term
+from viewer.symbols.eigen.remarks import on_assertion, on_compile_error
 from viewer.symbols.eigen.statements import owner_of
 from viewer.symbols.names import parse
 
@@ -14,6 +15,7 @@ _BAD_ACCESS = re.compile(r"SEGV|SIGBUS|Segmentation fault|Bus error|BAD_ACCESS|(
 _WRITE = re.compile(r"WRITE of size|WRITE memory|Invalid (?:__\w+__ )?write|writing location")
 _READ = re.compile(r"READ of size|READ memory|Invalid (?:__\w+__ )?read|reading location")
 _STORING = ("pstore", "pscatter", "writePacket")
+_PACKING = ("gemm_pack_lhs", "gemm_pack_rhs")
 _LOADING = ("coeff", "packet", "partialPacket", "packetSegment")
 
 
@@ -47,15 +49,13 @@ def _is_foreign(frame: Frame) -> bool:
 
 
 def _on_crash(formula: Formula, message: str, run: Sequence[Frame]) -> Remark | None:
-    owners: list[Term] = []
-    is_write = _WRITE.search(message) is not None
-    for frame in run:
-        root = parse(frame.function or "", frame.bindings)
-        if not owners and root.own_name.startswith(_STORING) and not _READ.search(message):
-            is_write = True
-        owner = owner_of(root)
-        if owner and root.own_name in _LOADING:
-            owners.append(owner)
-    if is_write and (owners or any(_own_name(frame).startswith(("gebp", "gemm_pack")) for frame in run)):
-        return None  # into a temporary
-    return on_bad_access(formula, owners, is_write)
+    roots = [parse(frame.function or "", frame.bindings) for frame in run]
+    owners = [owner for root in roots if root.own_name in _LOADING and (owner := owner_of(root))]
+    kernel = next((part for root in roots for part in root.name.split("::") if part in _PACKING), None)
+    stores = any(root.own_name.startswith(_STORING) for root in roots) and not _READ.search(message)
+    if stores or _WRITE.search(message):
+        return None if owners or kernel else on_write(formula)  # those write only to temporaries
+    if kernel:
+        return on_packing(formula, _PACKING.index(kernel))
+    # With debug information, inlined calls are frames too.
+    return on_read(formula, owners, every_call_is_listed=all(frame.line for frame in run))

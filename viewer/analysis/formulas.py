@@ -12,6 +12,7 @@ from viewer.symbols.names import qualified_name
 MAX_RUN_FRAMES = 200  # how far a run of Eigen frames is followed, each way
 
 _EIGEN_FILE = re.compile(r"Eigen[/\\](?:CXX11[/\\])?src[/\\]")
+_PASSAGES = ("std::", "_mm_", "_mm256_", "_mm512_", "vld1", "vst1")
 
 
 class Explanation(NamedTuple):
@@ -34,8 +35,8 @@ def explain(trace: Trace, stack: Stack, start: int, stop: int) -> Explanation | 
 def explain_frame(trace: Trace, stack: Stack, index: int) -> Explanation | None:
     """What a frame stands for; for the user's frame, the statement that its call into Eigen was."""
     frames = stack.frames
-    if _is_eigen(frames[index]):
-        run = _run_around(frames, index)
+    if enclosing := _eigen_frames(frames, _outwards(frames, index)):
+        run = _run_around(frames, enclosing[0])
         choices = (range(index, index + 1), range(run.start, index), run)
         return next(filter(None, (_explain_best(trace, stack, run, choice) for choice in choices)), None)
     callee = next((inner for inner in _inwards(index) if frames[inner].function), None)
@@ -58,6 +59,10 @@ def _explain_message(trace: Trace, place: Frame) -> Explanation | None:
     return formula and Explanation(formula, None, *remark_on(formula, trace, (), ()) or ())
 
 
+def _outwards(frames: Sequence[Frame], index: int) -> range:
+    return range(index, min(index + MAX_RUN_FRAMES, len(frames)))
+
+
 def _inwards(index: int) -> range:
     return range(index - 1, max(index - MAX_RUN_FRAMES, 0) - 1, -1)
 
@@ -75,15 +80,19 @@ def _is_eigen(frame: Frame) -> bool:
 
 
 def _run_around(frames: Sequence[Frame], index: int) -> range:
-    def last_eigen(indexes: range) -> int:
-        reached = takewhile(lambda other: _is_eigen(frames[other]) or _is_passage(frames[other]), indexes)
-        return next((other for other in reversed(list(reached)) if _is_eigen(frames[other])), index)
+    indexes = _eigen_frames(frames, _inwards(index)) + _eigen_frames(frames, _outwards(frames, index))
+    return range(min(indexes), max(indexes) + 1)
 
-    return range(last_eigen(_inwards(index)), last_eigen(range(index, min(index + MAX_RUN_FRAMES, len(frames)))) + 1)
+
+def _eigen_frames(frames: Sequence[Frame], indexes: range) -> list[int]:
+    """Up to the first frame that is no part of the same call."""
+    reached = takewhile(lambda index: _is_eigen(frames[index]) or _is_passage(frames[index]), indexes)
+    return [index for index in reached if _is_eigen(frames[index])]
 
 
 def _is_passage(frame: Frame) -> bool:
-    return not frame.function or qualified_name(frame.function).startswith("std::") or "/c++/" in (frame.file or "")
+    """Whether a frame may lie within a call into Eigen: in the standard library, or an intrinsic."""
+    return not frame.function or "/c++/" in (frame.file or "") or qualified_name(frame.function).startswith(_PASSAGES)
 
 
 def _explain_best(trace: Trace, stack: Stack, run: range, choices: range) -> Explanation | None:

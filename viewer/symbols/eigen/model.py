@@ -1,7 +1,6 @@
 """An expression as a tree of terms, and as a formula: text with a legend."""
 
 import re
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -83,5 +82,12 @@ class Formula(NamedTuple):
     def text_of(self, part: Part) -> str:
         return self.text[part.start : part.end]
 
-    def letters_in(self, part: Part) -> Iterator[str]:
-        return (inner.letter for inner in self.parts if inner.letter and part.start <= inner.start < part.end)
+    def arrays_in(self, part: Part) -> list[Part]:
+        """The operands within a part, but for scalars."""
+        inside = (inner for inner in self.parts if inner.letter and part.start <= inner.start < part.end)
+        return [inner for inner in inside if inner.term.traits.kind != "scalar"]
+
+
+class Remark(NamedTuple):
+    marked: tuple[str, ...]  # operand letters
+    text: str

@@ -1,19 +1,14 @@
-"""What a failure says about a formula: which operands it concerns, in a few words."""
+"""What a compile error or an assertion says about a formula: which operands it concerns, in a few words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from viewer.symbols.eigen.disagreements import ASPECTS
-from viewer.symbols.eigen.model import DYNAMIC, ELLIPSIS, Formula, Part, Term
+from viewer.symbols.eigen.model import DYNAMIC, ELLIPSIS, Formula, Part, Remark, Term
 from viewer.symbols.eigen.operands import describe_shape
 from viewer.symbols.eigen.tables import ASSERTIONS
 
 _NAME_WIDTH = 36
-
-
-class Remark(NamedTuple):
-    marked: tuple[str, ...] = ()
-    text: str = ""
 
 
 class _Pair(NamedTuple):
@@ -51,36 +46,6 @@ def on_assertion(formula: Formula, message: str, function: str, inner: Sequence[
     return _on_sizes(formula, pairs[0]) if len(pairs) == 1 else None
 
 
-def on_bad_access(formula: Formula, owners: Sequence[Term], is_write: bool) -> Remark | None:
-    """`owners` are the terms that the innermost frames were evaluating, innermost first."""
-    whole = formula.parts[0].term
-    arrays = [part for part in formula.parts if part.letter and part.term.traits.kind != "scalar"]
-    target = set(formula.letters_in(formula.parts[1])) if whole.is_assignment else set()
-    if is_write:
-        return Remark(tuple(target), f"writing {min(target)}") if len(target) == 1 else None
-    fitting = {part.letter for part in arrays}
-    # A compound assignment reads its destination too, but only tensors do so through an evaluator.
-    if owners and (whole.agree == "assign" or whole.traits.kind != "tensor"):
-        fitting -= target
-    keys = {part.term.key for part in formula.parts}
-    if not owners or owners[0].key not in keys:  # a temporary, or a kernel that works on bare pointers
-        return None
-    for key in dict.fromkeys(owner.key for owner in owners if owner.key in keys):
-        if len(fitting) > 1 or key == owners[0].key:
-            fitting &= _letters_under(formula, key)
-    return Remark(tuple(fitting), f"reading {min(fitting)}") if len(fitting) == 1 else None
-
-
-def _letters_under(formula: Formula, key: int) -> set[str]:
-    letters, end = set(), 0
-    for part in formula.parts:
-        if part.term.key == key:
-            end = max(end, part.end)
-        if part.letter and part.start < end:
-            letters.add(part.letter)
-    return letters
-
-
 def _entry(table: str, message: str) -> dict[str, Any] | None:
     dense = "".join(message.split())
     return next((entry for entry in ASSERTIONS[table] if any(_is_in(piece, dense) for piece in entry["says"])), None)
@@ -111,16 +76,11 @@ def _name(formula: Formula, part: Part) -> str:
     return text if len(text) <= _NAME_WIDTH else text[: _NAME_WIDTH - 1] + ELLIPSIS
 
 
-def _operands(formula: Formula, part: Part) -> Iterator[Part]:
-    inside = (inner for inner in formula.parts if inner.letter and part.start <= inner.start < part.end)
-    return (inner for inner in inside if inner.term.traits.kind != "scalar")
-
-
 def _marks(formula: Formula, *sides: Part, aspect: str = "") -> tuple[str, ...]:
     """Of each side, the operands that gave it the trait in question, or else all."""
     letters: list[str] = []
     for side in sides:
-        operands = list(_operands(formula, side))
+        operands = formula.arrays_in(side)
         trait = getattr(side.term.traits, aspect, None)
         sources = [operand for operand in operands if getattr(operand.term.traits, aspect, None) == trait]
         letters += [operand.letter for operand in sources or operands]
@@ -133,7 +93,7 @@ def _spell_out(formula: Formula, pair: _Pair, aspect: str, left: str, right: str
         return Remark(_marks(formula, pair.left), f"{first} is const and cannot be assigned to")
     if pair.operation.name == "Ref":
         text = f"{right} bound to a {left} Ref"
-    elif pair.operation.is_assignment:
+    elif pair.operation.is_assignment and aspect != "kind":
         text = f"{right} assigned to {left}"
     elif pair.operation.agree == "product" and aspect == "size":
         text = f"{left} times {right}: the columns of {first} must match the rows of {second}"
