@@ -44,19 +44,25 @@ def explain_frame(trace: Trace, stack: Stack, index: int) -> Explanation | None:
         run = _run_around(frames, callee)
         if called := _explain_best(trace, stack, run, range(run.start, callee + 1)):
             return called
+    # A compiler's message is about its innermost place; an assertion's stands in for frames that have no names.
+    named = explain_message(trace, frames[0].source or "") if stack.role is Role.FAILURE else None
+    if named and (index == 0 if trace.kind is Kind.COMPILER else not any(map(_is_eigen, frames[:MAX_RUN_FRAMES]))):
+        return named
     formula = _formula(frames[index])
-    refused = _explain_message(trace, frames[0]) if index == 0 and trace.kind is Kind.COMPILER else None
-    return refused or (Explanation(formula, index) if formula else None)
+    return Explanation(formula, index) if formula else None
 
 
-def _explain_message(trace: Trace, place: Frame) -> Explanation | None:
+def explain_message(trace: Trace, source_line: str = "") -> Explanation | None:
+    """The formula of a call that the message names, for a trace with no frames inside Eigen, or none at all."""
     if "Eigen" not in trace.message:
         return None
-    from viewer.analysis.formula_messages import refused_call
+    from viewer.analysis.formula_messages import call_named_in
     from viewer.analysis.formula_remarks import remark_on
 
-    formula = formula_of(refused_call(trace.message, place) or "")
-    return formula and Explanation(formula, None, *remark_on(formula, trace, (), ()) or ())
+    frame = Frame(call_named_in(trace.message, source_line))
+    formula = _formula(frame)
+    remark = formula and remark_on(formula, trace, (), (frame,))
+    return formula and Explanation(formula, None, *(remark or ()))
 
 
 def _outwards(frames: Sequence[Frame], index: int) -> range:

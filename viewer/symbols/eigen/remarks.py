@@ -33,8 +33,8 @@ def on_compile_error(formula: Formula, message: str, inner: Sequence[Term]) -> R
 
 def on_assertion(formula: Formula, message: str, function: str, inner: Sequence[Term]) -> Remark | None:
     """For an assertion that failed at run time in `function`, which is a bare name."""
-    if _entry("objects", message):
-        return _on_object(formula, message)
+    if remark := _on_object(formula, message):
+        return remark
     entry = _entry("sizes", message)
     if entry is None and "Assertion" not in message:
         entry = next((entry for entry in ASSERTIONS["sizes"] if function in entry["within"]), None)
@@ -120,9 +120,9 @@ def _name_with_size(formula: Formula, part: Part) -> str:
 
 def _on_object(formula: Formula, message: str) -> Remark | None:
     entry, whole = _entry("objects", message), formula.parts[0]
-    if entry is None or (len(whole.term.children) != 1 and whole.term.agree != "vectors"):
+    if entry is None or (len(whole.term.children) != 1 and whole.term.name != "cross"):
         return None
-    subject = formula.parts[1]
+    subject = next((part for part in formula.parts if part.term is whole.term.children[0]), whole)
     traits = subject.term.traits
     known = {"shape": describe_shape(traits), "scalar": traits.scalar}
     if any(f"{{{name}}}" in entry["remark"] and not value for name, value in known.items()):
