@@ -39,11 +39,11 @@ class Suspect:
 def rank_groups(traces: Sequence[Trace], groups: Sequence[list[int]], owners: Owners) -> list[Suspect]:
     by_standing: dict[Standing, list[Suspect]] = {standing: [] for standing in Standing}
     summaries: list[Suspect] = []
-    for group in sorted(groups, key=min):
-        suspect = Suspect(traces, group)
+    suspects = [Suspect(traces, group) for group in sorted(groups, key=min)]
+    told = {without_numbers(suspect.title) for suspect in suspects if not reporter(suspect.trace)}
+    for suspect in suspects:
         _classify(suspect, owners)
-        is_summary = reporter(suspect.trace) == "launcher" or (suspect.consequence and suspect.consequence.launcher)
-        (summaries if is_summary else by_standing[suspect.standing]).append(suspect)
+        (summaries if _is_summary(suspect.trace, told) else by_standing[suspect.standing]).append(suspect)
     causes, consequences, warnings, others = by_standing.values()
 
     consequences += _take_aftermath(traces, causes, owners)
@@ -80,6 +80,12 @@ def _classify(suspect: Suspect, owners: Owners) -> None:
         suspect.standing = Standing.WARNING if trace.severity is Severity.WARNING else Standing.INFO
     elif consequence := consequence_in(trace):
         suspect.standing, suspect.reason, suspect.consequence = Standing.CONSEQUENCE, consequence.reason, consequence
+
+
+def _is_summary(trace: Trace, told: set[str]) -> bool:
+    """A launcher that passes on a worker's exception tells news, unless the worker has printed it too."""
+    passes_on = any(stack.role is Role.CREATION for stack in trace.stacks)
+    return reporter(trace) == "launcher" and (not passes_on or without_numbers(trace.title) in told)
 
 
 def _take_aftermath(traces: Sequence[Trace], causes: list[Suspect], owners: Owners) -> list[Suspect]:

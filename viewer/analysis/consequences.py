@@ -13,7 +13,6 @@ class Consequence(NamedTuple):
     order: int
     reason: str
     peer: bool = False  # it points at another process of the job
-    launcher: bool = False
 
 
 def consequence_in(trace: Trace) -> Consequence | None:
@@ -46,7 +45,7 @@ def _first_words(trace: Trace) -> str:
 @cache
 def _phrases() -> Pieces[Consequence]:
     return Pieces(
-        (phrase, Consequence(order, reason, "peer" in table, "launcher" in table))
+        (phrase, Consequence(order, reason, "peer" in table))
         for order, (reason, table) in enumerate(read_tables("consequences").items())
         for phrase in table["phrases"].splitlines()
     )

@@ -9,12 +9,12 @@ _FATAL_KINDS = (Kind.CRASH, Kind.EXCEPTION, Kind.CHECKER)
 
 
 def reporter(trace: Trace) -> str:
-    """Who tells of the death: "shell", "launcher" or "system". Empty for a process's own trace."""
-    return dict(trace.details).get("reporter", "shell" if trace.kind is Kind.EXIT else "")
+    """Who tells of the death: "shell", "launcher" or "system". Empty for a process's own words."""
+    return dict(trace.details).get("reporter", "")
 
 
 def repeated_deaths(traces: Sequence[Trace]) -> dict[int, int]:
-    """For each shell's report that repeats an earlier trace of the same death, the index of that trace."""
+    """For each bare word of a death that a fuller trace tells of too, the index of that trace."""
     if not any(trace.kind is Kind.EXIT for trace in traces):
         return {}
     repeats: dict[int, int] = {}
@@ -23,17 +23,26 @@ def repeated_deaths(traces: Sequence[Trace]) -> dict[int, int]:
         pid = dict(trace.details).get("pid")
         names = [(trace.path, name) for name in (pid and f"pid {pid}", trace.origin) if name]
         anyone = (trace.path, "")
-        if trace.kind is Kind.EXIT and reporter(trace) == "shell":
-            candidates = [latest[name] for name in names if name in latest]
-            if anyone in latest and _could_be_same_process(traces[latest[anyone]], trace):
-                candidates.append(latest[anyone])
+        candidates = [latest[name] for name in names if name in latest]
+        if anyone in latest and _could_be_same_process(traces[latest[anyone]], trace):
+            candidates.append(latest[anyone])
+        if reporter(trace) == "shell":
             earlier = next((found for found in candidates if _same_death(traces[found], trace)), None)
             if earlier is not None:
-                repeats[index] = repeats.get(earlier, earlier)
+                repeats[index] = earlier
                 continue
+        elif trace.kind in _FATAL_KINDS:
+            repeats.update((found, index) for found in candidates if _announces(traces[found], trace))
         if trace.severity is Severity.ERROR or trace.kind is Kind.CHECKER:
             latest.update(dict.fromkeys([*names, anyone], index))
-    return repeats
+    return {index: repeats.get(fuller, fuller) for index, fuller in repeats.items()}
+
+
+def _announces(words: Trace, trace: Trace) -> bool:
+    """A failed check's line, and then the stack of the abort that it led to."""
+    if words.kind is not Kind.EXIT or reporter(words) or trace.first_line - words.last_line > _NEARBY_LINES:
+        return False
+    return words.title in trace.message
 
 
 def _could_be_same_process(trace: Trace, report: Trace) -> bool:
@@ -48,7 +57,8 @@ def _same_death(trace: Trace, report: Trace) -> bool:
     if reported is None:
         return True
     if trace.kind is Kind.EXIT:
-        return signal == reported and reporter(trace) != "shell"
+        # The kernel's word of an OOM kill, or the process's own before it aborted.
+        return reported == {"system": "SIGKILL", "": "SIGABRT"}.get(reporter(trace))
     if trace.kind not in _FATAL_KINDS:
         return False
     # Handlers and uncaught exceptions end in abort.

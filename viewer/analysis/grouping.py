@@ -47,6 +47,8 @@ class _Spelling:
 
     def story(self, trace: Trace) -> str:
         title = self._failure(trace)
+        if trace.kind is Kind.LINKER:
+            return f"{trace.title}\0"  # one missing symbol, however many refer to it
         if trace.kind is Kind.EXIT:
             details = dict(trace.details)
             return f"{title}\n{details.get('signal') or details.get('exit code')}\0"

@@ -1,10 +1,8 @@
 """What failed, where in the user's code, who had it, and why it ranks as it does."""
 
-from math import ceil
-
-from PySide6.QtCore import QSize, Qt, QUrl, Signal
+from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QTextOption
-from PySide6.QtWidgets import QSizePolicy, QTextBrowser
+from PySide6.QtWidgets import QTextBrowser
 
 from viewer.analysis.summary import Summary, summarise
 from viewer.document.selection import Selection
@@ -12,8 +10,6 @@ from viewer.ui import plain
 from viewer.ui.context import Context
 from viewer.ui.pane import Handlers, Pane
 from viewer.ui.summary.page import WHOLE_MESSAGE, summary_html
-
-_TALLEST_IN_LINES = 12
 
 
 class SummaryPane(Pane):
@@ -33,12 +29,10 @@ class SummaryPane(Pane):
         self.browser.document().setDocumentMargin(9)
         plain.column(self, self.browser)
         self.setFocusProxy(self.browser)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.browser.anchorClicked.connect(self._follow_link)
         self.browser.customContextMenuRequested.connect(
             lambda point: context.menu_requested.emit(("copy", "select_all"), self.browser.mapToGlobal(point))
         )
-        self.browser.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
         context.look_changed.connect(self._render)
 
     def show_selection(self, selection: Selection | None) -> None:
@@ -53,13 +47,6 @@ class SummaryPane(Pane):
 
     def handlers(self) -> Handlers:
         return {"copy": self.browser.copy, "select_all": self.browser.selectAll} if self.browser.hasFocus() else {}
-
-    def sizeHint(self) -> QSize:
-        tallest = _TALLEST_IN_LINES * self.fontMetrics().lineSpacing()
-        return QSize(self.width(), min(ceil(self.browser.document().size().height()) + 1, tallest))
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(0, min(self.sizeHint().height(), 3 * self.fontMetrics().lineSpacing()))
 
     def _render(self) -> None:
         if self._summary is None or self._selection is None:
