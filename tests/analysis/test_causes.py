@@ -100,3 +100,24 @@ def test_the_rank_that_is_somewhere_else_comes_first():
 
     first = analyse([dump(rank, "load a.py:2" if rank == 5 else "sync a.py:6") for rank in range(8)]).problems[0]
     assert (first.origins, first.standing) == ("rank 5", Standing.CAUSE)
+
+
+def test_a_watchdogs_signal_does_not_hide_a_deadlock():
+    main, *others = hang().stacks
+    stopped = trace(Kind.CRASH, "SIGALRM", main._replace(role=Role.FAILURE), *others, details={"signal": "SIGALRM"})
+    assert titles(stopped)[0].startswith("Possible deadlock")
+
+
+def test_a_failed_test_comes_before_an_exception_that_it_logged():
+    logged = exception("KeyError", "fetch a.py:2", "retry a.py:5")
+    assert titles(logged, exception("AssertionError", "test_fetch t.py:4"))[0] == "AssertionError"
+
+
+def test_last_words_and_the_shells_word_are_one_death():
+    assert len(titles(death("Assertion `n' failed", ""), death("Aborted", "shell", signal="SIGABRT"))) == 1
+
+
+def test_a_native_and_a_python_report_of_one_signal_are_one_problem():
+    python = stack("step a.py:3", language=Language.PYTHON)
+    second = trace(Kind.CRASH, "SIGSEGV", python, details={"signal": "SIGSEGV"}, first_line=12)
+    assert len(titles(crash("Draw", first_line=1), second._replace(format="faulthandler"))) == 1

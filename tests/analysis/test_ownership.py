@@ -81,3 +81,18 @@ def test_the_longest_rule_wins():
     failure = crash("acme::base::Check", "acme::db::Open", "main")
     found = blamed(failure, own_code=["function:acme::db::*"], library_code=["function:acme::*", "nonsense", "file:"])
     assert found.function == "acme::db::Open"
+
+
+def test_what_a_terminate_handler_calls_is_not_blamed():
+    assert blamed(crash("Flush", "std::terminate", "__cxa_throw", "Parse", "main")).function == "Parse"
+
+
+def test_a_wrapper_that_is_named_like_a_handler_hides_nothing():
+    assert blamed(crash("Parse", "Run", "RunWithCrashHandler", "main")).function == "Parse"
+
+
+def test_bare_names_under_an_installed_frameworks_python_are_the_frameworks():
+    failure = mixed_error("/venv/lib/python3.12/site-packages/torch/nn/linear.py")
+    python, _ = failure.stacks
+    assert blamed(failure._replace(stacks=(python, stack("linear_forward")))).file == "train.py"
+    assert blamed(failure._replace(stacks=(python, stack("acme::Fused")))).function == "acme::Fused"

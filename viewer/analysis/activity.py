@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from viewer.analysis.ownership import USER, Owners, is_script, plain_name
 from viewer.analysis.rules import Names, base_name, patterns_in, read_tables
-from viewer.model import Frame, Role, Stack, Trace
+from viewer.model import Frame, Kind, Role, Stack, Trace
 
 _LOCK_ARGUMENTS = ("mutex", "__mutex", "rwlock", "futex", "futex_word", "m", "this")
 _LOCKS_NAMED = 3
+_FAULTS = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL")
 
 
 class Activity(NamedTuple):
@@ -19,21 +20,22 @@ class Activity(NamedTuple):
     lock: bool = False
     quiet: bool = False  # how a healthy thread spends its time
     collective: bool = False
-    mutex: str = ""  # its name, or else its address
+    mutex: str = ""  # its name, or else "mutex 0x…"
 
 
 def activity_of(owners: Owners, stack: Stack) -> Activity:
     inner = []
     for frame in stack.frames:
-        if owners.of(frame) is USER and frame.function and _activity_in(frame.function, frame.file) is None:
+        # To a framework's developers, its collectives are own code.
+        if owners.of(frame) is USER and not ("::" in (frame.function or "") and _activity_in(frame.function, None)):
             break
         inner.append(frame)
-    found = [match for frame in inner if frame.function and (match := _activity_in(frame.function, frame.file))]
+    found = [match for frame in inner if (match := _activity_in(frame.function, frame.file))]
     if not found:
         return Activity()
     activity = min(found)[1]
     if activity.lock and activity.text.endswith("mutex") and (mutex := _mutex_in(inner)):
-        return activity._replace(text=f"waits on {'mutex ' * mutex.startswith('0x')}{mutex}", mutex=mutex)
+        return activity._replace(text=f"waits on {mutex}", mutex=mutex)
     return activity
 
 
@@ -51,9 +53,20 @@ def lock_waiters(owners: Owners, trace: Trace) -> dict[int, Activity]:
     return {index: activities[index] for index in sorted(spots, key=lambda index: crowd[spots[index]])}
 
 
+def as_hang(owners: Owners, trace: Trace) -> Trace:
+    """A watchdog's signal lands on a thread that was only waiting. What matters then is who else is stuck."""
+    if trace.kind is not Kind.CRASH or len(trace.stacks) < 2 or dict(trace.details).get("signal") in _FAULTS:
+        return trace
+    failed = [stack for stack in trace.stacks if stack.role is not Role.THREAD]
+    if len(failed) != 1 or owners.reporting_depth(failed[0]) or not activity_of(owners, failed[0]).text:
+        return trace
+    dump = trace._replace(kind=Kind.DUMP, stacks=tuple(stack._replace(role=Role.THREAD) for stack in trace.stacks))
+    return dump if len(lock_waiters(owners, dump)) > 1 else trace
+
+
 def deadlock_title(waiters: Sequence[Activity]) -> str:
     names = list(dict.fromkeys(waiter.mutex for waiter in waiters if waiter.mutex))
-    if not names or len(names) > _LOCKS_NAMED or any(name.startswith("0x") for name in names):
+    if not names or len(names) > _LOCKS_NAMED or any(name.startswith("mutex ") for name in names):
         names = ["a lock" if len(waiters) == 1 or len(names) == 1 else "locks"]
     who = "1 thread waits" if len(waiters) == 1 else f"{len(waiters)} threads wait"
     return f"Possible deadlock: {who} on {' and '.join(names)}"
@@ -69,7 +82,9 @@ def _waits() -> Names[tuple[int, Activity]]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _activity_in(function: str, file: str | None) -> tuple[int, Activity] | None:
+def _activity_in(function: str | None, file: str | None) -> tuple[int, Activity] | None:
+    if not function:
+        return None
     name = f"{base_name(file)}:{function.rpartition('.')[2]}" if file and is_script(file) else plain_name(function)
     return min(_waits().find(name), default=None)
 
@@ -79,5 +94,5 @@ def _mutex_in(frames: Sequence[Frame]) -> str:
     for name in _LOCK_ARGUMENTS:
         for frame in frames:
             if match := re.search(r"(0x[0-9a-f]++)(?: <(.+)>)?", dict(frame.arguments).get(name, "")[:500]):
-                return match[2].rpartition("::")[2] if match[2] else match[1]
+                return match[2].rpartition("::")[2] if match[2] else f"mutex {int(match[1], 16):#x}"
     return ""

@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 
 from viewer.analysis.activity import activity_of, deadlock_title, lock_waiters
 from viewer.analysis.consequences import Consequence, consequence_in
-from viewer.analysis.exits import reporter
+from viewer.analysis.exits import is_launchers_summary, reporter
 from viewer.analysis.grouping import own_line, without_numbers
 from viewer.analysis.ownership import Owners
 from viewer.analysis.wording import numbered
@@ -13,6 +13,7 @@ from viewer.model import Kind, Language, Role, Severity, Trace
 
 _BUILD_KINDS = (Kind.COMPILER, Kind.LINKER)
 _PYTHON_ENTRIES = ("<", "_run_module_as_main", "_bootstrap")
+_LAST_RAISED = (Role.FAILURE, Role.CREATION)  # the latter where a worker's exception was raised again
 _OWN_DOING = (None, "SIGABRT")  # a process that printed an error exits, or aborts
 
 
@@ -60,6 +61,8 @@ def rank_groups(traces: Sequence[Trace], groups: Sequence[list[int]], owners: Ow
     if consequences and not causes:
         consequences[0].reason += f"; {_silence(consequences)}"
     consequences += _merged(explained)
+    if len(causes) == 1 and len(suspects) > 1 and not causes[0].reason:
+        causes[0].reason = "the only failure that does not follow from another" if consequences else "the only error"
     warnings.sort(key=lambda suspect: own_line(suspect.trace, owners) is None)
     dumps = _order_dumps([suspect for suspect in others if suspect.trace.kind is Kind.DUMP])
     others = [suspect for suspect in others if suspect.trace.kind is not Kind.DUMP]
@@ -84,25 +87,30 @@ def _classify(suspect: Suspect, owners: Owners) -> None:
 
 def _is_summary(trace: Trace, told: set[str]) -> bool:
     """A launcher that passes on a worker's exception tells news, unless the worker has printed it too."""
-    passes_on = any(stack.role is Role.CREATION for stack in trace.stacks)
-    return reporter(trace) == "launcher" and (not passes_on or without_numbers(trace.title) in told)
+    return is_launchers_summary(trace) or (reporter(trace) == "launcher" and without_numbers(trace.title) in told)
 
 
 def _take_aftermath(traces: Sequence[Trace], causes: list[Suspect], owners: Owners) -> list[Suspect]:
-    """Remove from the causes those that struck only ranks which had failed already."""
-    failed: set[tuple[str, int | None]] = set()
+    """Remove from the causes those that struck only processes which had failed already."""
+    failed: set[tuple[str, object]] = set()
     aftermath = []
     for suspect in causes:
-        if suspect.trace.kind not in (Kind.CRASH, Kind.EXCEPTION, Kind.EXIT) or not suspect.ranks:
+        struck = {(traces[index].path, _process(traces[index])) for index in suspect.indexes}
+        if any(process is None for _, process in struck):
             continue
-        struck = {(traces[index].path, traces[index].rank) for index in suspect.indexes}
-        if struck <= failed:
+        if struck <= failed and suspect.trace.kind in (Kind.CRASH, Kind.EXCEPTION, Kind.EXIT):
             suspect.standing, suspect.reason = Standing.CONSEQUENCE, "the same process had failed already"
             aftermath.append(suspect)
-        elif not _was_caught(suspect.trace) and not _in_collective(suspect.trace, owners):
+        elif not (_was_caught(suspect.trace) or _is_test(suspect.trace) or _in_collective(suspect.trace, owners)):
             failed |= struck
     causes[:] = [suspect for suspect in causes if suspect.standing is Standing.CAUSE]
     return aftermath
+
+
+def _process(trace: Trace) -> int | str | None:
+    if trace.rank is not None:
+        return trace.rank
+    return trace.origin if trace.origin.startswith("pid ") else None
 
 
 def _is_only_evidence(summary: Suspect, causes: Sequence[Suspect], consequences: Sequence[Suspect]) -> bool:
@@ -129,13 +137,12 @@ def _order_causes(causes: list[Suspect], named_ranks: set[int], owners: Owners) 
         (lambda s: _was_caught(s.trace), "the other exceptions were caught and logged"),
         (lambda s: _is_leak(s.trace), "the other reports are only leaks"),
         (lambda s: s.trace.kind is Kind.DUMP, "the others are only snapshots of threads"),
+        (lambda s: _is_bare_signal(s.trace), "the other signals come with no stack"),
         (lambda s: comparable and dict(s.trace.details).get("time", ""), "it has the earliest time"),
         (lambda s: len(s.ranks) > 2 * fewest, "few ranks had it, and the many often only follow"),
         (lambda s: not s.ranks & named_ranks, "the launcher names this rank as the first to fail"),
     )
     if len(causes) < 2:
-        for suspect in causes:
-            suspect.reason = suspect.reason or "the only failure that does not follow from another"
         return causes
     scores = {suspect: [test(suspect) for test, _ in tests] for suspect in causes}
     first, second, *_ = ordered = sorted(causes, key=scores.__getitem__)
@@ -143,15 +150,32 @@ def _order_causes(causes: list[Suspect], named_ranks: set[int], owners: Owners) 
     in_order = "the first error of the build" if first.trace.kind in _BUILD_KINDS else "the first of several failures"
     first.reason = first.reason or next(deciding, in_order)
     for suspect in ordered[1:]:
-        suspect.reason = suspect.reason or "nothing shows that it follows from another failure"
+        if _was_caught(suspect.trace):
+            suspect.reason = "it was caught and logged, so the program may have gone on"
+        elif suspect.trace.kind not in _BUILD_KINDS:
+            suspect.reason = suspect.reason or "nothing shows that it follows from another failure"
     return ordered
 
 
 def _was_caught(trace: Trace) -> bool:
     """A traceback begins at the frame that caught it, so an uncaught one begins at the program's or thread's start."""
-    stacks = [s for s in trace.stacks if s.language is Language.PYTHON and s.role is Role.FAILURE and s.frames]
-    outermost = stacks[-1].frames[-1].function if stacks and trace.kind is Kind.EXCEPTION else None
-    return outermost is not None and not outermost.startswith(_PYTHON_ENTRIES)
+    outermost = _outermost_python_function(trace)
+    return bool(outermost) and not outermost.startswith(_PYTHON_ENTRIES) and not _is_test(trace) and not reporter(trace)
+
+
+def _is_test(trace: Trace) -> bool:
+    return "test" in dict(trace.details) or _outermost_python_function(trace).startswith(("test", "setUp"))
+
+
+def _outermost_python_function(trace: Trace) -> str:
+    if trace.kind is not Kind.EXCEPTION:
+        return ""
+    stacks = [s for s in trace.stacks if s.language is Language.PYTHON and s.role in _LAST_RAISED and s.frames]
+    return (stacks[0].frames[-1].function or "") if stacks else ""
+
+
+def _is_bare_signal(trace: Trace) -> bool:
+    return trace.kind is Kind.CRASH and not trace.stacks and trace.title.startswith("SIG")
 
 
 def _in_collective(trace: Trace, owners: Owners) -> bool:

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from viewer.model import Kind, Severity, Trace
+from viewer.model import Kind, Role, Severity, Trace
 
 _NEARBY_LINES = 100
+_ADJACENT_LINES = 5
 _FATAL_KINDS = (Kind.CRASH, Kind.EXCEPTION, Kind.CHECKER)
 
 
@@ -13,10 +14,13 @@ def reporter(trace: Trace) -> str:
     return dict(trace.details).get("reporter", "")
 
 
+def is_launchers_summary(trace: Trace) -> bool:
+    """As against a worker's exception that a launcher passes on."""
+    return reporter(trace) == "launcher" and not any(stack.role is Role.CREATION for stack in trace.stacks)
+
+
 def repeated_deaths(traces: Sequence[Trace]) -> dict[int, int]:
-    """For each bare word of a death that a fuller trace tells of too, the index of that trace."""
-    if not any(trace.kind is Kind.EXIT for trace in traces):
-        return {}
+    """For each further word of a death that another trace tells of, the index of that trace."""
     repeats: dict[int, int] = {}
     latest: dict[tuple[str, str], int] = {}
     for index, trace in enumerate(traces):
@@ -26,16 +30,27 @@ def repeated_deaths(traces: Sequence[Trace]) -> dict[int, int]:
         candidates = [latest[name] for name in names if name in latest]
         if anyone in latest and _could_be_same_process(traces[latest[anyone]], trace):
             candidates.append(latest[anyone])
-        if reporter(trace) == "shell":
-            earlier = next((found for found in candidates if _same_death(traces[found], trace)), None)
-            if earlier is not None:
-                repeats[index] = earlier
-                continue
-        elif trace.kind in _FATAL_KINDS:
+        same = _same_death if reporter(trace) == "shell" else _same_signal
+        earlier = next((found for found in candidates if same(traces[found], trace)), None)
+        if earlier is not None:
+            repeats[index] = earlier
+            continue
+        if trace.kind in _FATAL_KINDS:
             repeats.update((found, index) for found in candidates if _announces(traces[found], trace))
         if trace.severity is Severity.ERROR or trace.kind is Kind.CHECKER:
             latest.update(dict.fromkeys([*names, anyone], index))
     return {index: repeats.get(fuller, fuller) for index, fuller in repeats.items()}
+
+
+def _same_signal(first: Trace, second: Trace) -> bool:
+    """A native handler prints its stack, and passes the signal on to Python's, or the other way round."""
+    return (
+        first.kind is second.kind is Kind.CRASH
+        and first.format != second.format
+        and second.first_line - first.last_line <= _ADJACENT_LINES
+        and len({stack.language for trace in (first, second) for stack in trace.stacks[:1]}) == 2
+        and dict(first.details).get("signal") == dict(second.details).get("signal")
+    )
 
 
 def _announces(words: Trace, trace: Trace) -> bool:

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from viewer.analysis.activity import activity_of
 from viewer.analysis.evidence import frame_evidence
 from viewer.analysis.formulas import explain
-from viewer.analysis.ownership import UNNAMED, USER, Ownership, handler_depth
+from viewer.analysis.ownership import UNNAMED, USER, Ownership
 from viewer.analysis.problems import Analysis
 from viewer.analysis.wording import counted, frame_name
 from viewer.model import Frame, Role, Stack, Trace
@@ -53,12 +53,9 @@ def _shown_frames(analysis: Analysis, stack: Stack) -> set[int]:
     shown = set(analysis.owners.own_frames(stack))
     if not shown:
         # One fold of everything would say nothing.
-        named = (
-            index
-            for index in range(handler_depth(stack), len(frames))
-            if frames[index].function and analysis.ownership(frames[index]) is Ownership.LIBRARY
-        )
-        shown = {index for index, _ in zip(named, range(_LIBRARY_FRAMES_SHOWN), strict=False)}
+        candidates = range(analysis.owners.reporting_depth(stack), len(frames))
+        library = (index for index in candidates if analysis.ownership(frames[index]) is Ownership.LIBRARY)
+        shown = set(islice(library, _LIBRARY_FRAMES_SHOWN))
     return shown | {i for i, frame in enumerate(frames) if frame.omitted and (i - 1 in shown or i + 1 in shown)}
 
 
@@ -66,7 +63,7 @@ def _library_fold(analysis: Analysis, trace: Trace, stack: Stack, start: int, st
     frames = stack.frames[start:stop]
     owners = Counter(analysis.owners.of(frame) for frame in frames)
     known = [owner for owner, _ in owners.most_common() if owner is not UNNAMED] or [UNNAMED]
-    names = list(dict.fromkeys("signal" if owner is USER else owner.name for owner in known))
+    names = list(dict.fromkeys("handler" if owner is USER else owner.name for owner in known))
     count = sum(frame.omitted or 1 for frame in frames)
     what = " and ".join(names) if len(names) < 3 else f"{names[0]}, {names[1]} and other"
     evidence = list(_arguments_in(frames))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from viewer.analysis.activity import Activity, activity_of, lock_waiters
+from viewer.analysis.exits import is_launchers_summary
 from viewer.analysis.folds import Fold, fold_stack
 from viewer.analysis.outline import ordered_stacks
 from viewer.analysis.ownership import Ownership, plain_name
@@ -102,7 +103,7 @@ def merge_threads(analysis: Analysis, index: int) -> MergedTree:
 def merge_ranks(analysis: Analysis) -> MergedTree:
     """One stack of each trace: where it failed, or its main thread."""
     problems = [problem for problem in analysis.problems if _is_drawn(analysis.traces[problem.traces[0]])]
-    if ranked := [p for p in problems if p.origins and "reporter" not in dict(analysis.traces[p.traces[0]].details)]:
+    if ranked := [p for p in problems if p.origins and not is_launchers_summary(analysis.traces[p.traces[0]])]:
         problems = ranked
     branches = [_problem_branch(analysis, problem) for problem in problems[: MOST_BRANCHES + 1]]
     if len(branches) > 1:

@@ -8,7 +8,7 @@ from viewer.analysis.problems import Analysis
 from viewer.analysis.wording import frame_location, frame_name
 from viewer.model import Frame, Language, Role, Stack, Trace
 
-_ROLE_LABELS = {
+ROLE_LABELS = {
     Role.FAILURE: "stack",
     Role.THREAD: "thread",
     Role.CAUSE: "earlier exception",
@@ -30,7 +30,7 @@ def own_frame(analysis: Analysis, stack: Stack) -> int | None:
 
 def stack_title(analysis: Analysis, trace: Trace, stack: Stack) -> tuple[str, str]:
     """A stack's label, and what it was doing: `("thread 5", "waits on weights_mu, engine.cc:75")`."""
-    label = stack.label or _ROLE_LABELS[stack.role]
+    label = stack.label or ROLE_LABELS[stack.role]
     index = own_frame(analysis, stack)
     where = "" if index is None else frame_location(stack.frames[index]) or frame_name(stack.frames[index], 40)
     doing = ""
@@ -38,13 +38,18 @@ def stack_title(analysis: Analysis, trace: Trace, stack: Stack) -> tuple[str, st
         doing = activity_of(analysis.owners, stack).text
     elif stack.role is Role.CAUSE:
         label = f"caused by {stack.label}" if stack.label else label
-        doing = stack.message.partition("\n")[0].removeprefix(f"{stack.label}: ")
+        doing = stack.message.partition("\n")[0].rstrip(":")
     elif stack.role is Role.FAILURE:
         if len({other.language for other in trace.stacks if other.role is Role.FAILURE}) > 1:
             label = _HALVES.get(stack.language, label)
         elif any(other.role is Role.THREAD for other in trace.stacks):
             doing = "failed"
     return label, ", ".join(filter(None, (doing, where)))
+
+
+def exception_line(stack: Stack) -> str:
+    """`KeyError: 'sum'`, for an exception of a chain."""
+    return ": ".join(filter(None, (stack.label.rpartition(".")[2], stack.message.partition("\n")[0])))
 
 
 def symbolize_command(frame: Frame) -> str | None:

@@ -1,6 +1,6 @@
 """Whose code a frame is: the user's own, a library's, or runtime plumbing."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import StrEnum, auto
 from functools import lru_cache
 from itertools import chain
@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from viewer.analysis.rules import Group, Names, Pieces, anchored, base_name, catalogue
-from viewer.model import Frame, Role, Stack
+from viewer.model import Frame, Language, Role, Stack, Trace
 from viewer.symbols.demangle import demangle_all
 from viewer.symbols.names import qualified_name
 
@@ -27,6 +27,8 @@ class Owner(NamedTuple):
 USER = Owner(Ownership.OWN)
 UNNAMED = Owner(Ownership.LIBRARY, "unnamed")
 SIGNAL_DELIVERY = Owner(Ownership.PLUMBING, "signal")
+_REPORTING = {Owner(Ownership.PLUMBING, name) for name in ("signal", "abort", "throw")}
+_DEEPEST_REPORTING = 24
 _SIGNAL_TRAMPOLINES = {"<signal handler called>", "__restore_rt", "_sigtramp", "__kernel_rt_sigreturn"}
 _SYSTEM_FOLDERS = ("^/usr/lib/", "^/usr/lib64/", "^/lib/", "^/lib64/", "^/System/", "^/system/", "^/apex/")
 
@@ -37,12 +39,13 @@ site_of = itemgetter(*map(Frame._fields.index, ("function", "file", "module")))
 class Owners:
     """The verdicts for one job, since whether a framework is a library depends on what the job shows of it."""
 
-    def __init__(self, stacks: Iterable[Stack], own_code: Sequence[str] = (), library_code: Sequence[str] = ()) -> None:
-        paths = {tuple(map(site_of, frames)) for frames in {id(s.frames): s.frames for s in stacks}.values()}
+    def __init__(self, traces: Sequence[Trace], own_code: Sequence[str] = (), library_code: Sequence[str] = ()) -> None:
+        paths = {tuple(map(site_of, stack.frames)) for trace in traces for stack in trace.stacks}
         sites = set(chain.from_iterable(paths))
         demangle_all([function for function, _, _ in sites if function])
         self._user_rules = _UserRules(own_code, library_code)
-        self._installed = _installed_frameworks(sites) | _called_frameworks(paths)
+        self._installed = _installed_frameworks(sites) | _called_frameworks(paths, sites)
+        self._adopted = dict(_framework_internals(traces)) if self._installed else {}
         self._verdicts: dict[Site, Owner] = {}
 
     def of(self, frame: Frame) -> Owner:
@@ -56,9 +59,21 @@ class Owners:
         self._verdicts[site_of(stand_in)] = self.of(frame)
 
     def own_frames(self, stack: Stack) -> Iterable[int]:
-        """Innermost first, without a signal handler of the user's that only reported the crash."""
+        """Innermost first, without a handler of the user's that only reported the failure."""
         frames = stack.frames
-        return (index for index in range(handler_depth(stack), len(frames)) if self.of(frames[index]) is USER)
+        return (index for index in range(self.reporting_depth(stack), len(frames)) if self.of(frames[index]) is USER)
+
+    def reporting_depth(self, stack: Stack) -> int:
+        """How many of the innermost frames ran only because the program had failed already."""
+        if stack.role is not Role.FAILURE or stack.language is not Language.NATIVE:
+            return 0
+        owners = [self.of(frame) for frame in stack.frames[:_DEEPEST_REPORTING]]
+        depth = max((index + 1 for index, owner in enumerate(owners) if owner in _REPORTING), default=0)
+        # A wrapper such as RunWithCrashHandler is not a handler, and nothing of the user's but main is outside it.
+        inside = sum(owner is USER for owner in owners[:depth])
+        outside = sum(self.of(frame) is USER for frame in stack.frames[depth:]) if inside else 0
+        is_signal = depth and stack.frames[depth - 1].function in _SIGNAL_TRAMPOLINES
+        return depth if is_signal or not inside or outside > 1 else 0
 
     def _built_in_verdict(self, site: Site) -> Owner:
         function, file, module = site
@@ -73,14 +88,7 @@ class Owners:
             return Owner(Ownership.PLUMBING, "start-up")  # the launcher that pip writes for a command
         if module and not file and anchored(module).startswith(_SYSTEM_FOLDERS):
             return Owner(Ownership.LIBRARY, base_name(module).partition(".")[0])
-        return USER if any(site) else UNNAMED
-
-
-def handler_depth(stack: Stack) -> int:
-    """How many of the innermost frames ran only because a signal had already been raised."""
-    if stack.role is not Role.FAILURE:
-        return 0
-    return next((i + 1 for i, frame in enumerate(stack.frames) if frame.function in _SIGNAL_TRAMPOLINES), 0)
+        return self._adopted.get(site, USER if any(site) else UNNAMED)
 
 
 def is_script(file: str | None) -> bool:
@@ -127,19 +135,34 @@ def _installed_frameworks(sites: Collection[Site]) -> set[Group]:
     return {group for path in paths for group in catalogue().installed.find(anchored(path))}
 
 
-def _called_frameworks(paths: Iterable[Sequence[Site]]) -> set[Group]:
+def _called_frameworks(paths: Iterable[Sequence[Site]], sites: Iterable[Site]) -> set[Group]:
     """Those of which the log shows no source, and which are called from a namespace that no rule knows."""
+    frameworks = {site: groups[0] for site in sites if (groups := _groups_of(site)) and groups[0].framework}
     called: set[Group] = set()
-    for path in paths:
+    for path in paths if frameworks else ():
         inner: set[Group] = set()
         for site in path:
-            function, file, _ = site
-            if groups := _groups_of(site):
-                if groups[0].framework and not file:
-                    inner.add(groups[0])
-            elif inner and function and "::" in (name := plain_name(function)) and name[0].islower():
+            if site in frameworks:
+                inner.add(frameworks[site])
+            elif inner and not _groups_of(site) and _has_namespace(site[0]):
                 called |= inner
-    return called
+    return called - {group for (_, file, _), group in frameworks.items() if file}
+
+
+def _framework_internals(traces: Iterable[Trace]) -> Iterator[tuple[Site, Owner]]:
+    """Where an installed framework's Python called into C++, bare names there are the framework's too."""
+    for trace in traces:
+        callers = [s.frames[0].file for s in trace.stacks if s.language is Language.PYTHON and s.frames]
+        natives = [stack for stack in trace.stacks if stack.language is Language.NATIVE]
+        if natives and callers and (groups := catalogue().installed.find(anchored(callers[0] or ""))):
+            for frame in chain.from_iterable(stack.frames for stack in natives):
+                if frame.function and not (frame.file or frame.module or _has_namespace(frame.function)):
+                    yield site_of(frame), Owner(Ownership.LIBRARY, groups[0].name)
+
+
+def _has_namespace(function: str | None) -> bool:
+    name = plain_name(function) if function else ""
+    return "::" in name and name[0].islower()
 
 
 class _UserRules:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from viewer.analysis.activity import as_hang
 from viewer.analysis.causes import Standing, rank_groups
 from viewer.analysis.exits import repeated_deaths
 from viewer.analysis.grouping import group_traces
@@ -40,8 +41,8 @@ class Analysis:
 
 
 def analyse(traces: Sequence[Trace], own_code: Sequence[str] = (), library_code: Sequence[str] = ()) -> Analysis:
-    traces = tuple(traces)
-    owners = Owners((stack for trace in traces for stack in trace.stacks), own_code, library_code)
+    owners = Owners(traces, own_code, library_code)
+    traces = tuple(as_hang(owners, trace) for trace in traces)
     repeats = repeated_deaths(traces)
     reports: dict[int, list[int]] = {}
     for report, index in repeats.items():

@@ -5,15 +5,18 @@ from itertools import islice
 from typing import NamedTuple
 
 from viewer.analysis.activity import activity_of, lock_waiters
+from viewer.analysis.exits import is_launchers_summary
 from viewer.analysis.formulas import Explanation, explain_frame
-from viewer.analysis.outline import ordered_stacks, own_frame, stack_title
-from viewer.analysis.ownership import Ownership, handler_depth
+from viewer.analysis.outline import ROLE_LABELS, exception_line, ordered_stacks, own_frame
+from viewer.analysis.ownership import Ownership
 from viewer.analysis.problems import Analysis, Problem, Standing
 from viewer.analysis.wording import counted
 from viewer.model import Frame, Kind, Place, Role, Severity, Trace
 
+CALLER_LABELS = ("called from", "required by")
 _CALLERS = 3
 _FURTHER_STACKS = 6
+_LONGEST_LABEL = 24
 
 
 class Step(NamedTuple):
@@ -37,7 +40,7 @@ def summarise(analysis: Analysis, problem: Problem, index: int | None = None) ->
     """`index` picks one of the problem's traces."""
     index = problem.traces[0] if index is None else index
     trace = analysis.traces[index]
-    order = ordered_stacks(analysis, trace)
+    order = () if is_launchers_summary(trace) else ordered_stacks(analysis, trace)
     path = [position for position in order if trace.stacks[position].role is Role.FAILURE] or list(order[:1])
     further = _further_stacks(analysis, trace, [position for position in order if position not in path])
     steps = (
@@ -47,9 +50,9 @@ def summarise(analysis: Analysis, problem: Problem, index: int | None = None) ->
     times = counted(problem.occurrences, "time") if problem.occurrences > 1 else ""
     return Summary(
         verdict_of(analysis, problem),
-        problem.reason if len(analysis.problems) > 1 or not problem.reason.startswith("the only") else "",
-        ": ".join(filter(None, (times, problem.origins))),
-        problem.title if trace.kind is Kind.DUMP else trace.message.strip() or trace.title,
+        problem.reason,
+        ": ".join(filter(None, (times, problem.origins or dict(trace.details).get("test")))),
+        _message(problem, trace),
         steps,
         max(0, len(further) - _FURTHER_STACKS),
         _explanation(trace, steps[0].place) if steps else None,
@@ -57,10 +60,12 @@ def summarise(analysis: Analysis, problem: Problem, index: int | None = None) ->
 
 
 def verdict_of(analysis: Analysis, problem: Problem) -> str:
+    kind = analysis.traces[problem.traces[0]].kind
     if problem.standing is Standing.CAUSE:
-        return "Likely cause" if problem is analysis.problems[0] else "Possible cause"
+        other = "Error" if kind in (Kind.COMPILER, Kind.LINKER) else "Possible cause"
+        return "Likely cause" if problem is analysis.problems[0] else other
     if problem.standing is Standing.INFO:
-        return "Snapshot" if analysis.traces[problem.traces[0]].kind is Kind.DUMP else "Note"
+        return "Snapshot" if kind is Kind.DUMP else "Note"
     return "Likely consequence" if problem.standing is Standing.CONSEQUENCE else "Warning"
 
 
@@ -79,7 +84,7 @@ def _call_path(analysis: Analysis, index: int, path: list[int]) -> Iterator[Step
         label = "stopped in"
     else:
         label = "failed in" if trace.severity is Severity.ERROR else "raised in"
-    caller = "required by" if trace.kind is Kind.COMPILER else "called from"
+    caller = CALLER_LABELS[trace.kind is Kind.COMPILER]
     own = list(islice(_distinct_own_frames(analysis, index, path), _CALLERS + 1))
     if not label:
         if step := _stack_step(analysis, index, path[0]):
@@ -105,7 +110,7 @@ def _distinct_own_frames(analysis: Analysis, index: int, path: list[int]) -> Ite
 
 def _library_frame(analysis: Analysis, index: int, position: int) -> Place | None:
     stack = analysis.traces[index].stacks[position]
-    for number in range(handler_depth(stack), len(stack.frames)):
+    for number in range(analysis.owners.reporting_depth(stack), len(stack.frames)):
         frame = stack.frames[number]
         if (frame.function or frame.file) and analysis.ownership(frame) is Ownership.LIBRARY:
             return Place(index, position, number)
@@ -126,7 +131,22 @@ def _stack_step(analysis: Analysis, index: int, position: int) -> Step | None:
     stack = trace.stacks[position]
     number = own_frame(analysis, stack)
     place = _library_frame(analysis, index, position) if number is None else Place(index, position, number)
-    if place is None:
+    if place is None or (number is None and stack.role is Role.CREATION):
         return None
-    remark = activity_of(analysis.owners, stack).text if stack.role is Role.THREAD else stack.message.partition("\n")[0]
-    return Step(stack_title(analysis, trace, stack)[0], place, analysis.frame_at(place), remark)
+    label, remark = stack.label or ROLE_LABELS[stack.role], ""
+    if stack.role is Role.THREAD:
+        label, remark = label.partition(" (")[0], activity_of(analysis.owners, stack).text
+    elif stack.role is Role.CAUSE:
+        label, remark = "caused by", exception_line(stack)
+    elif len(label) > _LONGEST_LABEL:
+        label, remark = ROLE_LABELS[stack.role], label
+    return Step(label, place, analysis.frame_at(place), remark)
+
+
+def _message(problem: Problem, trace: Trace) -> str:
+    if trace.kind is Kind.DUMP:
+        return problem.title
+    if trace.stacks and is_launchers_summary(trace):
+        # Its table lists the survivors first.
+        return f"{trace.title}\n{', '.join(f'{name} {value}' for name, value in trace.details if name != 'reporter')}"
+    return trace.message.strip() or trace.title

@@ -24,7 +24,7 @@ def write_markdown(analysis: Analysis, problems: Sequence[Problem], read_lines: 
         parts = (
             f"### {summary.verdict}: {_span(shorten_text(problem.title))}",
             _block(summary_lines(analysis, problem, summary)),
-            _block(stack_lines(analysis, trace)),
+            _block(stack_lines(analysis, trace, summary)),
             f"<details>\n<summary>Raw trace, lines {trace.first_line + 1}–{trace.last_line + 1}</summary>",
             _block(_raw_lines(trace, read_lines)),
             "</details>\n",

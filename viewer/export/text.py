@@ -4,9 +4,11 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from viewer.analysis.exits import is_launchers_summary
 from viewer.analysis.folds import Fold, fold_stack, frame_evidence
 from viewer.analysis.formulas import Explanation
 from viewer.analysis.outline import ordered_stacks, stack_title
+from viewer.analysis.ownership import Ownership
 from viewer.analysis.problems import Analysis, Problem
 from viewer.analysis.summary import Step, Summary, summarise
 from viewer.analysis.wording import counted, frame_location, frame_name
@@ -18,7 +20,6 @@ WIDTH = 120
 MESSAGE_LINES = 12
 _NAME_COLUMN = 64
 _NOTES_SHOWN = 4
-_OPERANDS_SHOWN = 8
 # Terminals obey control codes, and the direction overrides reorder what is shown.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -34,11 +35,12 @@ def write_text(analysis: Analysis, problems: Sequence[Problem]) -> Iterator[str]
         summary = summarise(analysis, problem)
         trace = analysis.traces[problem.traces[0]]
         prefix = f"[{number}/{len(problems)}] " * (len(problems) > 1)
+        title_lines = 3 if summary.message == problem.title else 1  # otherwise the message follows
         lines = [
             *[""] * (number > 1),
-            *_wrapped(f"{prefix}{summary.verdict}: {shorten_text(problem.title)}", "", 2),
+            *_wrapped(f"{prefix}{summary.verdict}: {shorten_text(problem.title)}", "    ", title_lines),
             *(f"  {line}" for line in summary_lines(analysis, problem, summary)),
-            *(f"  {line}" for line in stack_lines(analysis, trace)),
+            *(f"  {line}" for line in stack_lines(analysis, trace, summary)),
         ]
         yield printable("\n".join(lines)) + "\n"
 
@@ -74,24 +76,35 @@ def summary_lines(analysis: Analysis, problem: Problem, summary: Summary) -> Ite
         yield f"and {counted(summary.stacks_left_out, 'more stack')}"
 
 
-def stack_lines(analysis: Analysis, trace: Trace) -> Iterator[str]:
-    """The folded stacks of a trace. Threads that are at the same place are shown once."""
+def stack_lines(analysis: Analysis, trace: Trace, summary: Summary) -> Iterator[str]:
+    """The folded stacks of a trace, unless the summary had all their frames. Threads at the same place come once."""
     alike: dict[object, list[Stack]] = {}
-    for position in ordered_stacks(analysis, trace):
-        stack = trace.stacks[position]
-        calls = tuple((*frame[:3], None if frame.function else frame.address) for frame in stack.frames)
-        key = (stack_title(analysis, trace, stack)[1], calls) if stack.role is Role.THREAD else position
-        alike.setdefault(key, []).append(stack)
+    if sum(len(stack.frames) for stack in trace.stacks) > len(summary.steps) and not is_launchers_summary(trace):
+        for position in ordered_stacks(analysis, trace):
+            stack = trace.stacks[position]
+            calls = tuple((*frame[:3], None if frame.function else frame.address) for frame in stack.frames)
+            key = (stack_title(analysis, trace, stack)[1], calls) if stack.role is Role.THREAD else position
+            alike.setdefault(key, []).append(stack)
     for stack, *others in alike.values():
-        label, activity = stack_title(analysis, trace, stack)
+        label, activity = stack_title(analysis, trace, stack) if len(trace.stacks) > 1 else ("stack", "")
         label += f" and {counted(len(others), 'more thread')}" * bool(others)
-        yield _clipped(f"{label}: {activity}" if len(trace.stacks) > 1 and activity else f"{label}:", WIDTH - 2)
+        yield _clipped(f"{label}: {activity}".rstrip(), WIDTH - 2)
         yield from (f"  {_row_line(stack, row)}" for row in fold_stack(analysis, trace, stack))
-    for note in trace.notes[:_NOTES_SHOWN]:
-        location = frame_location(Frame(file=note.file, line=note.line))
-        yield _clipped(f"note: {location}{': ' * bool(location)}{shorten_text(note.text)}", WIDTH - 2)
-    if len(trace.notes) > _NOTES_SHOWN:
-        yield f"and {counted(len(trace.notes) - _NOTES_SHOWN, 'more note')}"
+    yield from _note_lines(analysis, trace)
+
+
+def _note_lines(analysis: Analysis, trace: Trace) -> Iterator[str]:
+    """Include chains, and the insides of a library's macros, are only counted."""
+    shown = []
+    for note in trace.notes:
+        place = Frame(file=note.file, line=note.line)
+        is_own = analysis.ownership(place) is Ownership.OWN
+        if not note.text.startswith("included from") and (is_own or "macro" not in note.text):
+            shown.append(": ".join(filter(None, ("note", frame_location(place), note.text))))
+    del shown[_NOTES_SHOWN:]
+    yield from (_clipped(shorten_text(text), WIDTH - 2) for text in shown)
+    if shown and len(trace.notes) > len(shown):
+        yield f"and {counted(len(trace.notes) - len(shown), 'more note')}"
 
 
 def _row_line(stack: Stack, row: int | Fold) -> str:
@@ -104,20 +117,21 @@ def _row_line(stack: Stack, row: int | Fold) -> str:
 
 
 def _step_line(step: Step, label_width: int) -> str:
-    start = f"{_clipped(step.label, 48):<{label_width}}  {frame_name(step.frame, 50)}".rstrip().ljust(label_width + 1)
+    name = frame_name(step.frame, 50)
+    start = f"{step.label:<{label_width}}  {name}"
     remark = ", ".join(filter(None, (shorten_text(step.remark), *frame_evidence(step.frame))))
-    end = f"  ({_clipped(remark, 48)})" if remark else ""
+    end = f"  ({remark})" if remark else ""
     location = _path_end(frame_location(step.frame, whole_path=True), WIDTH - 6 - len(start) - len(end))
-    joint = " at " if frame_name(step.frame) else " "
-    return _clipped(f"{start}{joint * bool(location)}{location}{end}", WIDTH - 2)
+    joint = "" if not name or not location else " at " if step.frame.file else " in "
+    return _clipped(f"{start}{joint}{location}{end}", WIDTH - 2)
 
 
 def _formula_lines(explanation: Explanation, label_width: int) -> Iterator[str]:
     formula, indent = explanation.formula, " " * (label_width + 2)
     remarks = "; ".join(filter(None, (explanation.remark, *formula.facts)))
     yield from _wrapped(f"{'formula':<{label_width}}  {formula.text}{f'  ({remarks})' * bool(remarks)}", indent, 3)
-    for operand in formula.operands[:_OPERANDS_SHOWN]:
-        yield _clipped(f"{indent}{operand.letter}: {operand.description}", WIDTH - 2)
+    legend = " · ".join(f"{operand.letter}: {operand.description}" for operand in formula.operands)
+    yield from _wrapped(indent + legend, indent, 4) if legend else ()
 
 
 def _message_lines(message: str) -> Iterator[str]:
