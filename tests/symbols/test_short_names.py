@@ -46,7 +46,8 @@ STRING = "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocato
             "A::f::{lambda}::operator()",
         ),
         ("A::f()::'lambda0'(int)::operator()(int) const", "A::f::{lambda#2}::operator()", "A::f::{lambda}::operator()"),
-        ("A::f()::<lambda(int)>", "A::f::<lambda>", "A::f::{lambda}"),
+        ("A::f()::<lambda(int)>", "A::f::{lambda}", "A::f::{lambda}"),
+        ("f()::{lambda()#1}&& std::move<F>(F&)", "std::move<F>", "std::move"),
         ("main::$_0::operator()() const", "main::$_0::operator()", "main::{lambda}::operator()"),
         ("f()::(lambda at /a/x.cpp:3:12)::operator()", "f::{lambda at x.cpp:3}::operator()", "f::{lambda}::operator()"),
         (

@@ -1,5 +1,6 @@
 """A node as a person would write it: library defaults dropped, bare numbers named, and the usual aliases."""
 
+import re
 from typing import NamedTuple
 
 from viewer.symbols.layout import MARK
@@ -11,6 +12,7 @@ from viewer.symbols.tree import Node
 MAX_DEPTH = 40
 ELLIPSIS = "…"
 
+_LAMBDA = re.compile(r"lambda(?:#\d+)?")
 _CUT = "\0"  # in `qualified`, where the depth ran out
 _CACHED_LENGTH = 4000
 _CACHE_SIZE = 30000
@@ -76,15 +78,19 @@ def write_brief(node: Node, extent: Extent, depth: int = 0) -> Brief:
         elif opener == "(" and len(items) == 1 and items[0].text == "void":
             items = []
         arguments = ", ".join([item.qualified for item in items])
-        if template and group.closer and arguments in template.aliases and not group.is_empty:
-            alias = before.removesuffix(own_name) + template.aliases[arguments]
-            qualified += qualified_before.removesuffix(own_name) + template.aliases[arguments]
-            text += alias
-            pieces.append(alias)
+        alias = None
+        if template and group.closer and not group.is_empty:
+            alias = template.aliases.get(arguments)
+        elif not own_name and opener in ("{", "<") and _LAMBDA.fullmatch(arguments):
+            alias = f"{{{arguments}}}"
+        if alias:
+            pieces.append(before.removesuffix(own_name) + alias)
+            text += before.removesuffix(own_name) + alias
+            qualified += qualified_before.removesuffix(own_name) + alias
         else:
+            pieces += (before, Bracket(opener, items, closer, index))
             text += f"{before}{opener}{', '.join([item.text for item in items])}{closer}"
             qualified += f"{qualified_before}{opener}{arguments}{closer}"
-            pieces += (before, Bracket(opener, items, closer, index))
     pieces.append(spelling.short)
     return Brief(text + spelling.short, qualified + spelling.qualified, tuple(pieces))
 

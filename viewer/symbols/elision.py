@@ -16,7 +16,7 @@ def elide(brief: Brief, width: int) -> str:
 
 
 def without_arguments(brief: Brief) -> str:
-    """Brackets that stand for a name, as a lambda's do, stay."""
+    """Brackets that stand for a name, as Rust's `<T as Trait>` does, stay."""
     text = ""
     for piece in brief.pieces:
         if isinstance(piece, str):

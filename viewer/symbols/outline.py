@@ -83,7 +83,7 @@ def _contents(item: _Item, is_open: Callable[[Group, int], bool]) -> Iterator[_I
         if not briefs or group.is_empty:
             yield piece.opener + piece.closer
             continue
-        # Folding `(*)` or `{lambda}` would only make it harder to read.
+        # Folding `(*)` or `[3]` would only make it harder to read.
         is_tiny = len(briefs) == 1 and piece.opener != "<" and len(piece.text if brief else group.items[0].text) <= 12
         opened = _List(group, node, depth + 1, piece.opener, piece.closer, is_tiny or is_open(group, depth + 1))
         yield opened

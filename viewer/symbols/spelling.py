@@ -44,7 +44,7 @@ _EAST_CONST = re.compile(r"(?: (?:const|volatile)\b){1,2}")
 _SPECIAL_PREFIX = re.compile(
     r"(?:[\w-]+ ){0,2}(?:thunk to|(?:vtable|VTT|typeinfo|name|variable|temporary|clone|routine|function) for) "
 )
-_DECLARATION_PREFIX = re.compile(r"(?:p\w+: )?(?:[\w *&\x01\x02]|::)*(?:[ *&]|::)")
+_DECLARATION_PREFIX = re.compile(r"(?:p\w+: )?(?:[\w *&\x01-\x05]|::)*(?:[ *&]|::)")
 _FOREIGN = re.compile(r"\.[\w\x01-\x05]|:(?!:)")
 _METHOD_QUALIFIERS = re.compile(r"(?: ?(?:const\b|volatile\b|&&?))*")
 _MEMBER_OPERATOR = re.compile(r"operator ?(?:\(\)|\[\]|=|->)|operator (?!new|delete)\w.*")

@@ -18,9 +18,9 @@ def trampoline_brief(node: Node) -> Brief | None:
     if len(parts) <= len(function) or [part.name for part in parts[: len(function)]] != function:
         return None
     arguments = node.items_of(parts[len(function) - 1].arguments)
-    if len(arguments) < 2:
+    if len(arguments) < 2 or not arguments[1].text:
         return None
-    result, *parameters = (brief_of(argument) for argument in arguments[1:])
+    result, *parameters = (brief_of(argument) for argument in arguments[1:] if argument.shape.strip())
     annotations = []
     while parameters and re.fullmatch(table["annotation"], parameters[-1].qualified):
         annotations.append(parameters.pop().qualified)
