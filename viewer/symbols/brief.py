@@ -1,6 +1,7 @@
 """A node as a person would write it: library defaults dropped, bare numbers named, and the usual aliases."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from viewer.symbols.layout import MARK
@@ -47,17 +48,33 @@ def word(text: str, qualified: str = "") -> Brief:
 
 
 def brief_of(node: Node, depth: int = 0) -> Brief:
-    source = node.source[node.start : node.end]
+    if node.end - node.start > _CACHED_LENGTH:
+        return _new_brief(node, depth) if depth else _large_brief(node)
+    source = node.source[node.start : node.end].strip()
     brief = _briefs.get(source)
     if brief is None:
-        if node.groups and depth > MAX_DEPTH:
-            return word(ELLIPSIS, f"{_CUT}{hash(source.strip())}")
-        brief = _scalar(node) or write_brief(node, Extent.WHOLE, depth)
-        if len(source) <= _CACHED_LENGTH and _CUT not in brief.qualified:
+        brief = _new_brief(node, depth)
+        if _CUT not in brief.qualified:
             if len(_briefs) > _CACHE_SIZE:
                 _briefs.clear()
             _briefs[source] = brief
     return brief
+
+
+@lru_cache(maxsize=16)
+def _large_brief(node: Node) -> Brief:
+    return _new_brief(node, 0)
+
+
+def _new_brief(node: Node, depth: int) -> Brief:
+    if depth > MAX_DEPTH and node.groups:
+        return word(ELLIPSIS, f"{_CUT}{hash(node.text)}")
+    if not node.groups and MARK.search(node.shape):  # text that could not be parsed
+        return word(MARK.sub(" ", node.shape))
+    value = node.integer
+    if value is None or node.shape.rstrip().endswith(("true", "false")):
+        return write_brief(node, Extent.WHOLE, depth)
+    return _number(node, value)
 
 
 def write_brief(node: Node, extent: Extent, depth: int = 0) -> Brief:
@@ -104,13 +121,7 @@ def named_value(parameter: Parameter | None, argument: Brief) -> Brief:
     return argument
 
 
-def _scalar(node: Node) -> Brief | None:
-    """A number, or text that could not be parsed."""
-    if not node.groups and MARK.search(node.shape):
-        return word(MARK.sub(" ", node.shape))
-    value = node.integer
-    if value is None or node.shape.rstrip().endswith(("true", "false")):
-        return None
+def _number(node: Node, value: int) -> Brief:
     if not node.groups:
         return word(str(value))
     cast = node.groups[0].items[0]

@@ -6,6 +6,7 @@ read it. Shapes recur far more often than names do, which makes them the thing t
 
 import re
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from viewer.symbols.libraries import library_of
@@ -107,14 +108,17 @@ def layout_of(shape: str) -> Layout:
 def _read_parts(text: str, groups: int, built_in: bool) -> tuple[tuple[Part, ...], int]:
     if built_in:
         return (Part(_built_in_name(text), groups, None, None),), groups
-    parts = []
-    if text.replace("::", "").isidentifier():
-        parts = [_plain_part(word, groups) for word in text.split("::")]
+    words = text.split("::")
+    if "".join(words).isidentifier():
+        parts = list(map(_plain_part, words, repeat(groups)))
     else:
+        parts = []
         for word, _tags, arguments, parameters in _PARTS.findall(text.replace("::template ", "::")):
+            if not arguments and not parameters and word.isidentifier():
+                parts.append(_plain_part(word, groups))
+                continue
             first = groups
-            if not word.isidentifier():
-                groups += count_marks(word)
+            groups += count_marks(word)
             after_arguments = groups + bool(arguments)
             parts.append(Part(word, first, groups if arguments else None, after_arguments if parameters else None))
             groups = after_arguments + bool(parameters)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -101,10 +101,12 @@ def namespaces() -> frozenset[str]:
     return frozenset(name.removesuffix(".toml") for name in os.listdir(_FOLDER))
 
 
+@lru_cache(maxsize=4096)
 def library_of(namespace: str) -> Library | None:
     return _load(namespace) if namespace in namespaces() else None
 
 
+@lru_cache(maxsize=4096)
 def template_named(name: str) -> Template | None:
     namespace, _, rest = name.partition("::")
     library = library_of(namespace)

@@ -100,14 +100,12 @@ def _fit(node: Node, extent: Extent, width: int) -> str:
 
 
 def brief_declaration(node: Node, extent: Extent) -> Brief:
-    """Of a whole name, unlike `brief_of`: a function loses its return type."""
-    if not node.is_function:
-        node = _declared(node)
-        if not node.is_function:
-            return trampoline_brief(node) or brief_of(node)
-    return trampoline_brief(node) or write_brief(
-        node, extent if extent is Extent.NAME or node.parameters else Extent.NAME
-    )
+    """Of a whole name, unlike `brief_of`: a function loses its return type, and an empty list of parameters."""
+    if trampoline := trampoline_brief(node):
+        return trampoline
+    if not node.is_function and not (node := _declared(node)).is_function:
+        return brief_of(node)
+    return write_brief(node, extent if extent is Extent.NAME or node.parameters else Extent.NAME)
 
 
 def _declared(node: Node) -> Node:

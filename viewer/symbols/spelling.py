@@ -64,8 +64,8 @@ def spelling_of(shape: str, extent: Extent = Extent.WHOLE) -> Spelling:
     main = layout.main
     position = 0
     if main and (extent is not Extent.WHOLE or _has_return_type(layout)):
-        prefix = _SPECIAL_PREFIX.match(shape, 0, main.start)
-        writer.short = writer.qualified = prefix[0] if prefix else ""
+        if main.start and (prefix := _SPECIAL_PREFIX.match(shape, 0, main.start)):
+            writer.write_word(prefix[0])
         names, position = names[names.index(main) :], main.start
     if main and layout.parameters is not None and extent is not Extent.WHOLE:
         qualifiers = _METHOD_QUALIFIERS.match(shape, shape.index(ROUND, main.end) + 1)
@@ -95,8 +95,9 @@ def is_declaration(layout: Layout, shape: str) -> bool:
     main = layout.main
     if main is None or _FOREIGN.match(shape, main.end):
         return False
-    prefix = _SPECIAL_PREFIX.match(shape, 0, main.start)
-    if main.start == 0 or prefix or shape.endswith(">::", 0, main.start):  # the last has lost its beginning
+    if (
+        main.start == 0 or _SPECIAL_PREFIX.match(shape, 0, main.start) or shape.endswith(">::", 0, main.start)
+    ):  # the last has lost its beginning
         return True
     words = [name for name in layout.names if name.start < main.start and not name.parts[0].name.startswith("_")]
     return len(words) <= 1 and _DECLARATION_PREFIX.fullmatch(shape, 0, main.start) is not None
@@ -147,6 +148,9 @@ class _Writer:
                 self.qualified += word + "::"
                 continue
             if word.isidentifier():
+                if arguments is None:
+                    self.write_word(word + "::" if index < last else word)
+                    continue
                 self.write_word(word)
             elif word == QUOTE and index < last:
                 self.write_group(first_group, encloses=True)
