@@ -31,7 +31,7 @@ class LogDocument(Watched):
         self._open_traces: list[Trace] = []
         self._file_generation = file.generation
         self._read_size = -1
-        self._cancelled = self._closed = False
+        self._cancelled = self.closed = False
         self._reload: tuple[str | None] | None = None  # asked for, with this encoding
         self._thread: threading.Thread | None = None
         self._wanted = threading.Event()
@@ -65,9 +65,9 @@ class LogDocument(Watched):
     def start(self) -> None:
         """Reads to the end on a thread."""
         with self._thread_lock:
-            self._cancelled = self._closed
+            self._cancelled = self.closed
             self._wanted.set()
-            if not (self._thread or self._closed):
+            if not (self._thread or self.closed):
                 self._thread = threading.Thread(target=self._work, name="document", daemon=True)
                 self._thread.start()
 
@@ -87,9 +87,10 @@ class LogDocument(Watched):
         self.start()
 
     def close(self) -> None:
-        self._closed = True
-        self._subscribers.clear()
+        self.closed = True
         self.cancel()
+        self._notify()
+        self._subscribers.clear()
         self.file.close()
 
     def _look_into_loss(self) -> None:

@@ -85,7 +85,7 @@ class Lines(Source):
         page = size // self.page_size
         if page == len(self._ended_before) - 1 and self._exact_count[0] < size:
             _, starts = _read_page(self, page, size % self.page_size)
-            unterminated = self._slice(size - 1, size) != b"\n"
+            unterminated = self.between(size - 1, size) != b"\n"
             with self._lock:
                 exact = (size, self._ended_before[page] + len(starts) - 1 + unterminated)
                 self._exact_count = max(self._exact_count, exact)
@@ -101,7 +101,7 @@ class Lines(Source):
     def span_of(self, line: int) -> tuple[int, int]:
         """Where a line starts and stops, without its line end."""
         start, stop = self.offset_of(line), self.offset_of(line + 1)
-        ending = self._slice(max(start, stop - 2), stop)
+        ending = self.between(max(start, stop - 2), stop)
         return start, stop - len(ending) + len(ending.removesuffix(b"\n").removesuffix(b"\r"))
 
     def read_lines(self, first: int, count: int, limit: int | None) -> list[str]:
@@ -113,7 +113,7 @@ class Lines(Source):
                 return [self.read_part(first, 0, limit)]
             half = count // 2
             return self.read_lines(first, half, limit) + self.read_lines(first + half, count - half, limit)
-        text = self._slice(start, stop).decode(errors="replace").removesuffix("\n")
+        text = self.between(start, stop).decode(errors="replace").removesuffix("\n")
         if "\r" in text:
             text = text.replace("\r\n", "\n").removesuffix("\r")
         return text.split("\n")
@@ -121,18 +121,18 @@ class Lines(Source):
     def read_part(self, line: int, start: int, size: int) -> str:
         first, stop = self.span_of(line)
         edges = (self._character_start(first + offset, first, stop) for offset in (start, start + size))
-        return self._slice(*edges).decode(errors="replace")
+        return self.between(*edges).decode(errors="replace")
 
     def _character_start(self, offset: int, first: int, stop: int) -> int:
         if offset >= stop:
             return stop
-        before = self._slice(max(first, offset - 3), offset + 1)
+        before = self.between(max(first, offset - 3), offset + 1)
         return next((offset - back for back, byte in enumerate(reversed(before)) if byte & 0xC0 != 0x80), offset)
 
     def _page(self, page: int) -> tuple[bytearray, Sequence[int]]:
         return _read_page(self, page, min(self.page_size, self.size - page * self.page_size))
 
-    def _slice(self, start: int, stop: int) -> bytearray:
+    def between(self, start: int, stop: int) -> bytearray:
         pages = range(start // self.page_size, (stop - 1) // self.page_size + 1)
         if len(pages) > 2:
             return self.read(start, stop - start)

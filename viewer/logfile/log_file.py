@@ -3,7 +3,7 @@
 import math
 import os
 import stat
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from viewer.logfile import sniffing
@@ -106,6 +106,14 @@ class LogFile:
             return self._lines.read_part(line, start, size)
         except LogError:
             return self._lost("")
+
+    def read_runs(self, runs: Iterable[tuple[int, int]]) -> Iterator[bytearray]:
+        """The bytes of runs of lines (first, count), in pieces of bounded size. Raises LogError."""
+        lines = self._lines
+        for first, count in runs:
+            start, stop = lines.offset_of(first), lines.offset_of(first + count)
+            for offset in range(start, stop, BLOCK_SIZE):
+                yield lines.between(offset, min(stop, offset + BLOCK_SIZE))
 
     def scan(self, patterns: Sequence[str], cancelled: Cancelled = bool) -> Iterator[Block]:
         """Indexes the complete lines that the last call did not reach, and finds the patterns in them."""

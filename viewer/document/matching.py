@@ -1,0 +1,117 @@
+"""Which lines of a block match a query, as a mask."""
+
+import codecs
+import re
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from functools import cache, lru_cache
+from itertools import chain, repeat
+
+import stringzilla
+
+from viewer.document.line_set import all_of
+from viewer.document.query import Query, translate
+from viewer.logfile.patterns import Buffer, Patterns
+from viewer.logfile.scanning import Matcher
+from viewer.parsing.clean import ESCAPE_CODE
+
+Pieces = Callable[[], Iterable[Buffer]]
+
+DENSE_MATCHES = 200  # in a block
+LONGEST_ESCAPE_CODE = 4096
+RUN_LENGTH = 64
+HEAD_SIZE = 1024
+
+# Each match takes the GIL. Two threads that do so at a high rate are many times slower than one.
+_dense_turn = threading.Lock()
+
+
+class QueryMatcher:
+    def __init__(self, query: Query) -> None:
+        translation = translate(query)
+        self._patterns = Patterns([translation.each_line])
+        self._needs_valid_text = translation.needs_valid_text
+        self._dense = False
+
+    def match_lines(self, text: memoryview, count: int) -> int:
+        shown = self._as_shown(text)
+        with _dense_turn if self._dense else nullcontext():
+            ends = self._patterns.match_ends(shown)
+            self._dense = len(ends) > DENSE_MATCHES
+            return all_of(count) if len(ends) == count else _mask_of_line_ends(shown, ends)
+
+    def match_long_line(self, pieces: Pieces) -> int:
+        return self._patterns.occur_in(map(self._as_shown, _cut_between_codes(pieces())))
+
+    def matches(self, line: str) -> bool:
+        return bool(self._patterns.match_ends(line.encode(errors="replace") + b"\n"))
+
+    def _as_shown(self, text: Buffer) -> Buffer:
+        if stringzilla.contains(text, b"\x1b"):
+            text = _escape_code().sub(b"", text)
+        if self._needs_valid_text and not (data := bytes(text)).isascii():
+            text = data.decode(errors="replace").encode()
+        return text
+
+
+class Each:
+    """Several matchers in one pass."""
+
+    def __init__(self, matchers: Sequence[Matcher[int]]) -> None:
+        self._matchers = matchers
+
+    def match_lines(self, text: memoryview, count: int) -> list[int]:
+        return [matcher.match_lines(text, count) for matcher in self._matchers]
+
+    def match_long_line(self, pieces: Pieces) -> list[int]:
+        return [matcher.match_long_line(pieces) for matcher in self._matchers]
+
+
+@lru_cache(maxsize=16)
+def matcher_for(query: Query) -> QueryMatcher:
+    return QueryMatcher(query)
+
+
+@cache
+def _escape_code() -> re.Pattern[bytes]:
+    return re.compile(ESCAPE_CODE.pattern.encode())
+
+
+def _mask_of_line_ends(text: Buffer, ends: list[int]) -> int:
+    digits, start = [], 0
+    for index in range(0, len(ends), RUN_LENGTH):
+        run = ends[index : index + RUN_LENGTH]
+        if len(ends) > DENSE_MATCHES and stringzilla.count(text, b"\n", start, run[-1]) == len(run):
+            digits.append("1" * len(run))
+        else:
+            distances = map(stringzilla.count, repeat(text), repeat(b"\n"), chain([start], run), run)
+            digits += map("1".zfill, distances)
+        start = run[-1]
+    return int("".join(digits)[::-1] or "0", 2)
+
+
+def _cut_between_codes(pieces: Iterable[Buffer]) -> Iterator[bytes]:
+    """The same text, cut neither inside a character nor inside a colour code."""
+    decoder = codecs.getincrementaldecoder("utf-8")("replace")
+    held = ""
+    for piece in pieces:
+        text = held + decoder.decode(bytes(piece))
+        cut = len(text)
+        window = max(0, cut - LONGEST_ESCAPE_CODE)
+        complete = max((code.end() for code in ESCAPE_CODE.finditer(text, window)), default=window)
+        if (opened := text.find("\x1b", complete)) >= 0:
+            cut = opened
+        yield text[:cut].encode()
+        held = text[cut:]
+    yield held.encode()
+
+
+def match_head(matcher: Matcher[int], pieces: Pieces) -> int:
+    """For what the start of a long line decides."""
+    head = bytearray()
+    for piece in pieces():
+        head += piece[: HEAD_SIZE - len(head)]
+        if len(head) == HEAD_SIZE:
+            break
+    return matcher.match_lines(memoryview(head.removesuffix(b"\n") + b"\n"), 1)

@@ -1,0 +1,104 @@
+"""What the user searches for."""
+
+import re
+import warnings
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import hyperscan
+
+from viewer.document.query_pattern import Translation
+from viewer.logfile.patterns import PatternError, Patterns
+
+# Escapes and group names, whose capitals say nothing about the text that is meant.
+_SYNTAX = r"\\(?:[xuU][0-9A-Fa-f]+|N\{[^}]*\}|.)|\(\?P<\w+>"
+_POSIX_CLASSES = {
+    "alnum": "0-9A-Za-z",
+    "alpha": "A-Za-z",
+    "blank": r" \t",
+    "digit": "0-9",
+    "lower": "a-z",
+    "punct": r"!-/:-@\[-`{-~",
+    "space": r"\s",
+    "upper": "A-Z",
+    "xdigit": "0-9A-Fa-f",
+}
+
+
+class QueryError(Exception):
+    """Its text is a short sentence to show beside the pattern."""
+
+
+class Query(NamedTuple):
+    text: str
+    regex: bool = False
+    case_sensitive: bool | None = None  # None: only if the text has a capital
+
+    @property
+    def ignores_case(self) -> bool:
+        if self.case_sensitive is not None:
+            return not self.case_sensitive
+        letters = re.sub(_SYNTAX, "", self.text) if self.regex else self.text
+        return letters == letters.lower()
+
+
+def check_query(query: Query) -> None:
+    """Raises QueryError for bad syntax. It compiles nothing, and so is quick."""
+    translate(query)
+
+
+@lru_cache(maxsize=64)
+def translate(query: Query) -> Translation:
+    if query.regex:
+        expression = re.sub(r"(?<!\\)\[:(\w+):\]", lambda name: _POSIX_CLASSES.get(name[1], name[0]), query.text)
+    else:
+        expression = re.escape(query.text)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # "[[" may one day mean something else
+            return Translation(expression, query.ignores_case)
+    except re.error as error:
+        where = "" if error.pos is None else f" at character {error.pos + 1}"
+        raise QueryError(f"{error.msg[:1].upper()}{error.msg[1:]}{where}.") from error
+    except (RecursionError, OverflowError) as error:
+        raise QueryError("The pattern is too large.") from error
+
+
+def explain(error: PatternError) -> str:
+    reason = str(error)
+    if "anchors" in reason:
+        return "^ and $ can only stand at the start and end of the pattern."
+    if "large" in reason or "limit" in reason.lower():
+        return "The pattern is too large."
+    return reason
+
+
+def match_spans(query: Query, text: str) -> list[tuple[int, int]]:
+    """Where the query matches in one line, by character. Matches that overlap are joined."""
+    patterns = _span_patterns(query)
+    if not patterns:
+        return []
+    data = text.encode(errors="replace")
+    found: list[tuple[int, int]] = []
+    patterns.scan(data, lambda _pattern, start, end, _flags, _context: found.append((start, end)))
+    edges: list[int] = []
+    for start, end in sorted(found):
+        if edges and start < edges[-1]:
+            edges[-1] = max(edges[-1], end)
+        elif start < end:
+            edges += start, end
+    if len(data) != len(text):
+        edges = list(accumulate(len(data[start:end].decode(errors="ignore")) for start, end in pairwise([0, *edges])))
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+@lru_cache(maxsize=64)
+def _span_patterns(query: Query) -> Patterns | None:
+    """None if the query is bad, or so complex that Hyperscan cannot tell where its matches start."""
+    try:
+        flags = hyperscan.HS_FLAG_SOM_LEFTMOST | hyperscan.HS_FLAG_ALLOWEMPTY
+        patterns = Patterns([translate(query).each_match], flags)
+        patterns.database()
+    except (QueryError, PatternError):
+        return None
+    return patterns

@@ -1,0 +1,50 @@
+"""Writing part of a log to a file of its own."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+
+from viewer.document.line_set import LineSet
+from viewer.logfile.errors import LogError, cause_of
+from viewer.logfile.log_file import LogFile
+from viewer.logfile.scanning import Cancelled
+
+
+def save_lines(file: LogFile, lines: LineSet, path: str, cancelled: Cancelled = bool) -> None:
+    """Keeps the lines' bytes, colour codes and line ends included. Raises LogError."""
+    _save(file, file.read_runs(lines.runs()), path, cancelled)
+
+
+def save_text(file: LogFile, parts: Iterable[str], path: str, cancelled: Cancelled = bool) -> None:
+    _save(file, (part.encode(errors="replace") for part in parts), path, cancelled)
+
+
+def _save(file: LogFile, parts: Iterable[bytes | bytearray], path: str, cancelled: Cancelled) -> None:
+    """What the path held stays until the new file is complete."""
+    name, target = os.path.basename(path), os.path.realpath(path)
+    if _is_same_file(file.path, target):
+        raise LogError(f"Cannot save to {name}: it is the log itself.")
+    if os.path.exists(target) and not os.path.isfile(target):
+        raise LogError(f"Cannot save to {name}: it is not a regular file.")
+    unfinished = os.path.join(os.path.dirname(target), f".stackfold-{os.urandom(6).hex()}.part")
+    try:
+        with open(unfinished, "xb") as output:
+            for part in parts:
+                if cancelled():
+                    return
+                output.write(part)
+        with suppress(FileNotFoundError):
+            os.chmod(unfinished, os.stat(target).st_mode)
+        os.replace(unfinished, target)
+    except OSError as error:
+        raise LogError(f"Cannot save to {name}: {cause_of(error)}.") from error
+    finally:
+        with suppress(OSError):
+            os.remove(unfinished)
+
+
+def _is_same_file(one: str, other: str) -> bool:
+    try:
+        return os.path.samefile(one, other)
+    except OSError:
+        return False
