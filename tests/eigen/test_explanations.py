@@ -77,6 +77,12 @@ def test_a_direct_call_tells_operands_apart_only_where_inlined_calls_are_listed(
     assert explain(*made_up(frames), 0, 2).remark == remark
 
 
+def test_an_inlined_method_without_its_class_yields_to_the_assignment_inside_it():
+    names = (f"call_assignment<{VECTOR}, {EXP}, Eigen::internal::add_assign_op<float, float> >", f"operator+=<{EXP} >")
+    frames = [Frame(name, "/usr/include/eigen3/Eigen/src/Core/AssignEvaluator.h") for name in names]
+    assert explain(*made_up(frames), 0, 2).formula.text == "A += B.exp()"
+
+
 def test_only_the_failing_stack_of_an_error_gets_a_remark():
     trace = first_trace("assigned-size.nvcc")
     stack = trace.stacks[0]

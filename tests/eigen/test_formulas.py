@@ -74,6 +74,13 @@ def test_parts_nest_and_each_operand_has_its_own_letter():
         (f"void solve(const T&) [with T = {PRODUCT}]", "A * B"),
         ("_ZN5Eigen9TransposeINS_6MatrixIdLin1ELin1ELi0ELin1ELin1EEEEC1ERS2_", "A.transpose()"),
         ("EigenForTFLite::Transpose<EigenForTFLite::Matrix<float, 3, 3>>", "A.transpose()"),
+        (
+            "Eigen::MatrixBase<class Eigen::Matrix<double,4,1,0,4,1> >::operator *<class Eigen::Matrix<double,1,4,1,1,4> >",
+            "A * B",
+        ),
+        (
+            "A = B * C",
+        ),
         ("CwiseUnaryOp<internal::scalar_opposite_op<float>, const Vector3f>", "-A"),
         (f"Eigen::Product<{MATRIX}, Circulant<double>, 0>", "A * Circulant<double>"),
         (f"Eigen::Product<{MATRIX}, Eigen::Transp", "A * …"),

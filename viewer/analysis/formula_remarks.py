@@ -35,7 +35,7 @@ def remark_on(formula: Formula, trace: Trace, callees: Sequence[Frame], run: Seq
 
 def _terms(run: Sequence[Frame]) -> list[Term]:
     formulas = (formula_of(frame.function, frame.bindings) for frame in run if frame.function)
-    return [formula.parts[0].term for formula in formulas if formula]
+    return [formula.whole for formula in formulas if formula]
 
 
 def _own_name(frame: Frame) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from viewer.model import Frame, Kind, Role, Stack, Trace
 from viewer.symbols.eigen import EIGEN_NAMESPACE, Formula, formula_of
+from viewer.symbols.eigen.model import Term
 from viewer.symbols.names import qualified_name
 
 MAX_RUN_FRAMES = 200  # how far a run of Eigen frames is followed, each way
@@ -101,14 +102,20 @@ def _is_passage(frame: Frame) -> bool:
     return not frame.function or "/c++/" in (frame.file or "") or qualified_name(frame.function).startswith(_PASSAGES)
 
 
+def _says_more(inner: Term, outer: Term) -> bool:
+    # gdb names an inlined method without its class, and so without the destination.
+    assigns_it = inner.is_assignment and inner.children[-1].key == outer.key
+    return assigns_it or (outer.unknown > 0 and inner.known > outer.known)
+
+
 def _explain_best(trace: Trace, stack: Stack, run: range, choices: range) -> Explanation | None:
     """The outermost formula is nearest to what the user wrote, unless its frame leaves parts of it out."""
     best: Explanation | None = None
     for index in reversed(choices):
         formula = _formula(stack.frames[index])
-        if formula and (best is None or formula.parts[0].term.known > best.formula.parts[0].term.known):
+        if formula and (best is None or _says_more(formula.whole, best.formula.whole)):
             best = Explanation(formula, index)
-        if best and not best.formula.parts[0].term.unknown:
+        if best and best.formula.whole.is_assignment and not best.formula.whole.unknown:
             break
     callees = stack.frames[max(run.start - MAX_RUN_FRAMES, 0) : run.start]
     if best is None or stack.role is not Role.FAILURE or any(map(_is_eigen, callees)):

@@ -29,7 +29,7 @@ def on_read(formula: Formula, owners: Sequence[Term], every_call_is_listed: bool
 
 def on_packing(formula: Formula, side: int) -> Remark | None:
     """For the kernel that copies one side of a matrix product. A row-major result swaps the sides."""
-    whole = formula.parts[0].term
+    whole = formula.whole
     if not whole.is_assignment or whole.children[1].name != "Product":
         return None
     target, product = whole.children
@@ -48,7 +48,7 @@ def _only(verb: str, letters: Collection[str]) -> Remark | None:
 
 
 def _destination(formula: Formula) -> set[str]:
-    is_assignment = formula.parts[0].term.is_assignment
+    is_assignment = formula.whole.is_assignment
     return {part.letter for part in formula.arrays_in(formula.parts[1])} if is_assignment else set()
 
 

@@ -79,6 +79,10 @@ class Formula(NamedTuple):
     parts: tuple[Part, ...]  # each before its children, which run left to right
     root: "Node"
 
+    @property
+    def whole(self) -> Term:
+        return self.parts[0].term
+
     def text_of(self, part: Part) -> str:
         return self.text[part.start : part.end]
 

@@ -1,12 +1,12 @@
 """The leaves of an expression, and how the legend describes them."""
 
 import re
+from functools import lru_cache
 
 from viewer.symbols.eigen.instances import Instance, dynamic_shape, extents_of, instance_of, is_stump, text_of
 from viewer.symbols.eigen.model import DYNAMIC, Operand, Shape, Term, Traits
 from viewer.symbols.eigen.tables import OPERANDS, SOLVERS, VIEWS, OperandRule
-from viewer.symbols.names import parse
-from viewer.symbols.tree import Node
+from viewer.symbols.tree import Node, build_tree
 
 _TYPEDEF = re.compile(r"(Matrix|Vector|RowVector|Array)([2-4X])([2-4X])?(i|f|d|cf|cd)")
 _TYPEDEF_SCALARS = {"i": "int", "f": "float", "d": "double", "cf": "std::complex<float>", "cd": "std::complex<double>"}
@@ -18,8 +18,21 @@ def is_operand(name: str) -> bool:
 
 
 def read_operand(instance: Instance) -> Term:
-    holder = instance.name in VIEWS or instance.name in SOLVERS
-    held = instance.argument(0) if holder else None
+    node = instance.node
+    if node.own_name == instance.name and node.arguments == instance.arguments and node.parameters is None:
+        text = node.text
+    else:  # a scope, which has no node of its own
+        arguments = ", ".join(argument.text for argument in instance.arguments)
+        text = f"Eigen::{instance.name}<{arguments}>" if arguments else f"Eigen::{instance.name}"
+    return _operand(instance.name, node, *_read_type(text))
+
+
+@lru_cache(maxsize=256)
+def _read_type(text: str) -> tuple[Traits, Operand]:
+    """Most operands of an expression have one of a few types."""
+    node = build_tree(text)
+    instance = instance_of(node)
+    held = instance.argument(0) if instance.name in VIEWS or instance.name in SOLVERS else None
     traits = _traits_of(instance_of(held) if held else instance)
     if instance.name in SOLVERS:
         traits = Traits("solver", traits.scalar)
@@ -29,12 +42,11 @@ def read_operand(instance: Instance) -> Term:
     if instance.name in VIEWS and traits.kind and not traits.read_only:
         description += ", writable"
     # Eigen makes nested operands const itself, so the legend is silent about this const.
-    traits = traits._replace(read_only=traits.read_only or _is_const_type(instance.node))
-    return _operand(instance.name, instance.node, traits, _type_of(instance), description)
+    return traits._replace(read_only=traits.read_only or node.is_const), Operand("", text_of(node), description)
 
 
 def scalar_operand(scalar: str, node: Node | None) -> Term:
-    return _operand("scalar", node, Traits("scalar", scalar), scalar, "scalar")
+    return _operand("scalar", node, Traits("scalar", scalar), Operand("", scalar, "scalar"))
 
 
 def unknown_term(node: Node | None) -> Term:
@@ -59,24 +71,10 @@ def describe_shape(traits: Traits) -> str:
     return f"rank {len(traits.shape)}" + (f" ({extents})" if extents and DYNAMIC not in traits.shape else "")
 
 
-def _operand(name: str, node: Node | None, traits: Traits, type_text: str, description: str) -> Term:
+def _operand(name: str, node: Node | None, traits: Traits, operand: Operand) -> Term:
     term = Term(name, node, traits)
-    term.operand = Operand("", type_text, description)
-    term.key = hash(type_text)
+    term.operand, term.key = operand, hash(operand.type)
     return term
-
-
-def _type_of(instance: Instance) -> str:
-    node = instance.node
-    if node.arguments is instance.arguments and node.own_name == instance.name:
-        return text_of(node)
-    # A scope has no node of its own.
-    arguments = ", ".join(argument.text for argument in instance.arguments)
-    return text_of(parse(f"Eigen::{instance.name}<{arguments}>" if arguments else f"Eigen::{instance.name}"))
-
-
-def _is_const_type(node: Node) -> bool:
-    return node.is_const and node.parameters is None
 
 
 def _traits_of(instance: Instance) -> Traits:

@@ -49,7 +49,7 @@ def _read_assignment(function: Instance) -> Term | None:
 
 def _read_method(owner: Instance, method: Instance) -> Term | None:
     is_constructor = method.name == owner.name and owner.name in _CONSTRUCTED_BY_ASSIGNING
-    name = "operator=" if is_constructor else method.name
+    name = "operator=" if is_constructor else method.name.replace(" ", "")  # MSVC prints `operator =`
     if name not in METHODS or _is_internal(owner, METHODS[name].to_argument):
         return None
     subject = read(owner)
