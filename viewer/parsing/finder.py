@@ -26,7 +26,7 @@ MAX_HIT_GAP = 100
 # A process that says nothing for this many lines, plus a few for each other process, has finished its trace.
 MAX_SILENCE = 1000
 # A passage grows through these sizes while its traces do not fit. A trace longer than the last is read in parts.
-PASSAGE_SIZES = (1 << 14, 1 << 18, 1 << 20)
+PASSAGE_SIZES = (1 << 15, 1 << 18, 1 << 20)
 
 
 @contextmanager
@@ -72,8 +72,8 @@ class TraceFinder:
     def _advance(self, *, at_end: bool) -> list[Trace]:
         traces: list[Trace] = []
         while self._span or self._hits:
-            start, stop = self._span = self._next_span()
-            if not at_end and stop + MAX_SILENCE > self._scanned:
+            start, stop, needed = self._next_span()
+            if not at_end and needed > self._scanned:
                 break
             stop = min(stop, self._scanned)
             with _collector_paused():
@@ -86,13 +86,20 @@ class TraceFinder:
             self._log.path, self._log.read_lines(start, stop - start, MAX_LINE_SIZE), start, self._taken
         )
 
-    def _next_span(self) -> tuple[int, int]:
+    def _next_span(self) -> tuple[int, int, int]:
+        """Where the next passage starts and stops, and how far the scan must have got for that to be certain."""
         hits = self._hits
-        start, stop = self._span or (max(self._floor, hits[0] - LINES_BEFORE), hits[0] + LINES_AFTER)
+        start, stop = self._span or (max(self._floor, hits[0] - LINES_BEFORE), hits[0] + 1)
         limit = start + PASSAGE_SIZES[self._size]
-        while stop < limit and (near := bisect_left(hits, stop + MAX_HIT_GAP)) and hits[near - 1] + LINES_AFTER > stop:
-            stop = hits[near - 1] + LINES_AFTER
-        return start, min(stop, limit)
+        while True:
+            # Many hits mean many processes, and so more lines between two of one process.
+            slack = bisect_left(hits, stop) // 2
+            reach = stop + MAX_HIT_GAP + slack
+            near = bisect_left(hits, reach)
+            further = hits[near - 1] + LINES_AFTER + slack // 2 if near else stop
+            if further <= stop or stop >= limit:
+                return start, min(stop, limit), max(reach, stop + MAX_SILENCE)
+            stop = further
 
     def _settle(self, passage: Passage, start: int, stop: int) -> list[Reading]:
         """The readings that are final. Decides where to read next."""
@@ -107,6 +114,7 @@ class TraceFinder:
             if resume < (start + stop) // 2:
                 if self._size + 1 < len(PASSAGE_SIZES):
                     self._size += 1
+                    self._span = start, 2 * stop - start
                     return []
                 resume = stop
         final = [reading for reading in passage.readings if reading.traces and reading.first_line < resume]

@@ -72,7 +72,9 @@ def _read(path: str, stream: Lines, index: int, anchor: Anchor) -> Reading | Non
     stream.claim(taken)
     if prefix := stream.prefix(taken[-1]) or cursor.front:
         traces = [_with_origin(trace, prefix) for trace in traces]
-    return Reading(traces, stream, taken, cursor.ran_out)
+    # An error line at the end may yet turn out to be the message of a trace.
+    may_lead_in = anchor.format.last_resort and taken[-1] + lead_in.MAX_GAP >= len(stream.texts)
+    return Reading(traces, stream, taken, cursor.ran_out or may_lead_in)
 
 
 def _with_origin(trace: Trace, prefix: str) -> Trace:

@@ -17,7 +17,7 @@ CHANGING = (
 )
 
 _LAYERS = (
-    rf"{TIME} [\w.-]+ [\w./@-]+(?:\[\d+\])?:",  # syslog, journald
+    rf"{TIME} [\w.-]+ [\w./@-]+(?:\[\d+\])?:(?= |$)",  # syslog, journald
     r"\[?[IWEF]\d{3,8} [\d:.]+ +(?:\w+ )?[\w./-]+:\d+\]",  # glog
     rf"{TIME} std(?:out|err) [FP]\b",  # container runtimes
     rf"{TIME} +\d+[ -]+\d+(?:/\S+)? [VDIWEFA][ /][\w.-]+ *:",  # logcat

@@ -45,9 +45,10 @@ def _match(lines: Lines, shapes: list[re.Pattern[str]]) -> list[re.Match[str] | 
     matches: list[re.Match[str] | None] = [None] * len(lines.texts)
     for shape in shapes:
         for index, (text, anchors) in enumerate(zip(lines.texts, lines.anchors, strict=True)):
-            if not matches[index] and (found := shape.match(text)):
-                if not anchors or len(text) - found.end() >= anchors[0].length or anchors[0].format.last_resort:
-                    matches[index] = found
+            if matches[index] or not (found := shape.match(text)):
+                continue
+            if not anchors or len(text) - found.end() >= anchors[0].length or anchors[0].format.last_resort:
+                matches[index] = found
     return matches
 
 
@@ -60,9 +61,12 @@ def _keys(lines: Lines, matches: dict[int, re.Match[str]]) -> Iterator[Key]:
     headings = [line[0].is_heading for line in anchors if line]
     chosen: list[Sequence[str]] = []
     for variety, column in sorted((len(set(column)), column) for column in columns):
-        if variety > 1 and _names_processes(list(zip(*chosen, column, strict=True)), anchors, headings):
-            if not _counts_frames(list(compress(column, anchors)), list(compress(matches.values(), anchors))):
-                chosen.append(column)
+        if (
+            variety > 1
+            and _names_processes(list(zip(*chosen, column, strict=True)) if chosen else column, anchors, headings)
+            and not _counts_frames(compress(zip(column, matches.values(), strict=True), anchors))
+        ):
+            chosen.append(column)
     return zip(repeat(len(columns)), *chosen)
 
 
@@ -81,9 +85,9 @@ def _names_processes(keys: Sequence[Hashable], anchors: list[Anchors], headings:
     return sum(1 for _ in groupby(anchored_keys)) > len(starts_with_heading)
 
 
-def _counts_frames(values: list[str], matches: list[re.Match[str]]) -> bool:
+def _counts_frames(fields: Iterator[tuple[str, re.Match[str]]]) -> bool:
     """Ranks that take turns count upwards too, but they print much the same line."""
-    pairs = list(islice(pairwise(zip(values, matches, strict=True)), _SAMPLE_SIZE))
+    pairs = list(islice(pairwise(fields), _SAMPLE_SIZE))
     steps = sum(
         value.isdecimal()
         and len(value) < 10

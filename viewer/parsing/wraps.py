@@ -6,6 +6,7 @@ from itertools import compress, pairwise
 
 from viewer.parsing.anchors import find_anchors
 from viewer.parsing.lines import ZEROS, Lines
+from viewer.parsing.prefixes import is_log_line
 
 MIN_WIDTH = 40
 MAX_WIDTH = 500
@@ -13,7 +14,8 @@ _USUAL_WIDTHS = frozenset((72, 76, 80, 100, 120, 132, 160, 200))
 # Lines that agree in this many characters, numbers aside, start alike.
 _START_LENGTH = 5
 _SURE = 3
-_BOX = tuple("│╮╯┐┘")
+# Boxes and rules fill the width by design.
+_EDGES = (*"│╮╯┐┘", "____", "_ _ _", "====", "----")
 
 
 def repair_layout(lines: Lines) -> Lines:
@@ -54,50 +56,59 @@ def _unwrap(lines: Lines) -> Lines:
 
 def _breaks(lines: Lines, lengths: list[int], width: int) -> set[int]:
     """The lines that go on in the next one, if the text was wrapped at this width."""
-    texts, padded = lines.texts, lines.padded
-    full = [index for index in range(len(texts) - 1) if lengths[index] == width and padded[index + 1]]
-    full = [
-        index for index in full if not _is_first_piece(lines, index + 1, sure=True) and texts[index][-1:] not in _BOX
-    ]
-    if all(_start(texts[index]) == _start(texts[index + 1]) for index in full):
+    texts = lines.texts
+    full = [index for index in range(len(texts) - 1) if lengths[index] == width and _may_go_on(lines, index)]
+    if all(texts[index][:_START_LENGTH] == texts[index + 1][:_START_LENGTH] for index in full):
         return set()
-    starts = {
-        _start(text) for text, before in zip(texts, [0, *lengths], strict=False) if before not in (width, width - 1)
-    }
+    firsts = {text[:_START_LENGTH] for text, above in zip(texts, [0, *lengths], strict=False) if above < width - 1}
+    starts = {first.translate(ZEROS) for first in firsts}
     # An editor may have dropped a blank at the end of a piece.
-    if not any(padded[index].endswith(" ") for index in full):
-        full += (index for index in range(len(texts) - 1) if lengths[index] == width - 1 and texts[index + 1])
+    if not any(lines.padded[index].endswith(" ") for index in full):
+        full += (index for index in range(len(texts) - 1) if lengths[index] == width - 1 and _may_go_on(lines, index))
     breaks: set[int] = set()
     depth, recognised = 0, False
     for index in sorted(full):
+        following = texts[index + 1]
+        if len(following) >= _START_LENGTH and following[:_START_LENGTH].translate(ZEROS) in starts:
+            continue
         if index - 1 not in breaks:
             depth, recognised = 0, False
         depth += _depth(texts[index])
         recognised = recognised or bool(lines.anchors[index])
-        following = texts[index + 1]
-        if len(following) >= _START_LENGTH and _start(following) in starts:
-            continue
         if lengths[index] < width:
-            goes_on = (depth > 0 or texts[index].endswith((",", " in", " at", " from"))) and following[0] != " "
+            goes_on = following[:1] != " " and (depth > 0 or not lines.anchors[index + 1] or not recognised)
         elif following.startswith("  "):
-            goes_on = not recognised or padded[index].endswith("  ")
+            goes_on = not recognised or lines.padded[index].endswith("  ")
         else:
-            goes_on = depth > 0 or not recognised or not _is_first_piece(lines, index + 1, sure=False)
+            goes_on = depth > 0 or not recognised or not _starts_next(lines, index)
         if goes_on:
             breaks.add(index)
     return breaks
 
 
-def _is_first_piece(lines: Lines, index: int, *, sure: bool) -> bool:
-    """Whether a format recognises the line from its start. The tail of a path can pass for a whole one."""
-    anchors, text = lines.anchors[index], lines.texts[index].lstrip()
-    return (
-        bool(anchors) and anchors[0].length >= len(text) and (not sure or text[0] in "#@" or text.startswith("File "))
+def _may_go_on(lines: Lines, index: int) -> bool:
+    text, following = lines.texts[index], lines.padded[index + 1]
+    if not following or text.endswith(_EDGES):
+        return False
+    if following.startswith("    ") and lines.anchors[index]:
+        return lines.padded[index].endswith(" ")
+    if is_log_line(following) or re.match(r" +\d+ \| ", following):
+        return False
+    return not (_is_first_piece(lines, index + 1) and following.lstrip().startswith(("#", "@", "File ")))
+
+
+def _starts_next(lines: Lines, index: int) -> bool:
+    """Whether the next line is a heading, or another line of this one's format."""
+    formats = {anchor.format.name for anchor in lines.anchors[index]}
+    return _is_first_piece(lines, index + 1) and any(
+        anchor.is_heading or anchor.format.name in formats or not formats for anchor in lines.anchors[index + 1]
     )
 
 
-def _start(text: str) -> str:
-    return text[:_START_LENGTH].translate(ZEROS)
+def _is_first_piece(lines: Lines, index: int) -> bool:
+    """Whether a format recognises the line from its start. The tail of a path can pass for a whole one."""
+    anchors = lines.anchors[index]
+    return bool(anchors) and anchors[0].length >= len(lines.texts[index].lstrip())
 
 
 def _depth(text: str) -> int:
@@ -117,7 +128,7 @@ def _join_if_wrapped(lines: Lines, breaks: set[int], width: int) -> Lines | None
     evidence = {
         lines.texts[start].translate(ZEROS): _evidence(lines, start, stop, bool(anchors))
         for (start, stop), anchors in zip(spans, joined.anchors, strict=True)
-        if stop - start > 1 and len(lines.padded[start]) == width
+        if stop - start > 1
     }
     return joined if sum(evidence.values()) >= _SURE else None
 
@@ -125,12 +136,14 @@ def _join_if_wrapped(lines: Lines, breaks: set[int], width: int) -> Lines | None
 def _evidence(lines: Lines, start: int, stop: int, is_recognised: bool) -> int:
     """How strongly these pieces suggest that they are one line."""
     first, last, text = lines.texts[start], lines.texts[stop - 1], "".join(lines.texts[start:stop])
-    if (_depth(first) > 0 and _depth(text) == 0) or (first.count('"') % 2 and not text.count('"') % 2):
+    closes_quote = any(first.count(quote) % 2 and not text.count(quote) % 2 for quote in "\"'")
+    if _depth(first) > 0 == _depth(text) or (closes_quote and is_recognised):
         return _SURE
-    if _is_first_piece(lines, stop - 1, sure=False):
-        return 0
     if not is_recognised:
         return 1
-    is_tail = last.isascii() and last.count(" ") <= 2 and len(lines.padded[start]) in _USUAL_WIDTHS
-    ends_location = not first[-1:].isdigit() and re.fullmatch(r"\S*:\d+", last)
-    return _SURE if is_tail or ends_location or stop - start > 2 or not any(lines.anchors[start:stop]) else 1
+    words = last.count(" ") + 1
+    is_fragment = words == 1 and re.fullmatch(r"[\w:;,.)>\]&*'/-]*[^.!?]", last, re.ASCII) and not last[0].isupper()
+    is_short = words <= 3 and last.isascii() and len(lines.padded[start]) in _USUAL_WIDTHS
+    if is_fragment or is_short or stop - start > 2 or not any(lines.anchors[start:stop]):
+        return _SURE
+    return 2 if words <= 3 or not lines.anchors[start] else 1

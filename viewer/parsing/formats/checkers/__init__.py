@@ -23,7 +23,8 @@ FORMATS = (
         ),
         hints=(
             r"========= (?:Invalid |Program hit |Uninitialized |Misaligned |Leaked |Barrier error|Out-of-range "
-            r"|(?:Error|ERROR|Warning|WARN(?:ING)?): (?:Race|Potential|\()|Illegal |Host API mem|Unused memory|Stack ov)",
+            r"|(?:Error|ERROR|Warning|WARN(?:ING)?): (?:Race|Potential|\()"
+            r"|Illegal |Host API mem|Unused memory|Stack ov)",
             r"========= +(?:Host Frame:|Device Frame:|at )",
         ),
     ),
