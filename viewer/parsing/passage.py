@@ -11,7 +11,10 @@ from viewer.parsing.cursor import Cursor
 from viewer.parsing.lines import Anchor, Lines
 from viewer.parsing.prefixes import origin_in
 from viewer.parsing.streams import split_streams
-from viewer.parsing.wraps import repair_layout
+from viewer.parsing.wraps import LayoutRepair
+
+# Where it is unclear whether lines were wrapped, a passage up to this size is read both ways.
+MAX_LINES_READ_TWICE = 2000
 
 
 class Reading(NamedTuple):
@@ -34,7 +37,27 @@ class Passage(NamedTuple):
 
 def read_passage(path: str, raw: list[str], first_line: int, already_taken: Set[int]) -> Passage:
     padded, numbers = clean(raw, range(first_line, first_line + len(raw)))
-    streams = split_streams(repair_layout(Lines(padded, numbers, find_anchors(padded), padded)))
+    anchors = find_anchors(padded)
+    repair = LayoutRepair(when_in_doubt=False)
+    passage = _read_lines(path, Lines(padded, numbers, anchors, padded), repair, already_taken)
+    if repair.had_doubts and len(raw) <= MAX_LINES_READ_TWICE:
+        joined = _read_lines(
+            path, Lines(padded, numbers, anchors, padded), LayoutRepair(when_in_doubt=True), already_taken
+        )
+        return max(passage, joined, key=_knowledge)
+    return passage
+
+
+def _knowledge(passage: Passage) -> tuple[int, int]:
+    """How much is known of the frames, and in how few stacks."""
+    stacks = [stack for reading in passage.readings for trace in reading.traces for stack in trace.stacks]
+    return sum(bool(field) for stack in stacks for frame in stack.frames for field in frame[:6]), -len(stacks)
+
+
+def _read_lines(path: str, lines: Lines, repair: LayoutRepair, already_taken: Set[int]) -> Passage:
+    # Lines may have been wrapped with their prefixes, or before they got them.
+    lines = repair.apply(lines)
+    streams = [stream if stream is lines else repair.apply(stream) for stream in split_streams(lines)]
     readings: list[Reading] = []
     for stream in streams:
         if already_taken:

@@ -30,15 +30,11 @@ class _Example(NamedTuple):
 def infer_shapes(lines: Lines) -> list[re.Pattern[str]]:
     """The longest first. Their groups are the fields that may tell processes apart."""
     fronts = {
-        (text[: -anchors[0].length], anchors[0].is_heading): index
+        text[: -anchors[0].length]: index
         for index, (text, anchors) in enumerate(zip(lines.texts, lines.anchors, strict=True))
-        if anchors and not anchors[0].format.last_resort
+        if anchors
     }
-    prefixes = [
-        _shared_with_next(front, lines.texts, index) if is_heading else front
-        for (front, is_heading), index in fronts.items()
-        if front.strip()
-    ]
+    prefixes = [_prefix_in(front, lines, index) for front, index in fronts.items() if front.strip()]
     if not prefixes:
         return []
     families: dict[tuple[str, ...], list[_Example]] = defaultdict(list)
@@ -50,10 +46,18 @@ def infer_shapes(lines: Lines) -> list[re.Pattern[str]]:
     return [_shape(frozenset(family)) for family in common]
 
 
-def _shared_with_next(prefix: str, texts: list[str], index: int) -> str:
-    """As much of a heading's prefix as the line after it has too: a logger's header stays on the first line."""
-    following = next(filter(None, texts[index + 1 : index + 3]), "")
-    return _shared(prefix.translate(ZEROS), following[: len(prefix) + 40].translate(ZEROS))
+def _prefix_in(front: str, lines: Lines, index: int) -> str:
+    anchor = lines.anchors[index][0]
+    if not anchor.is_heading:
+        return front
+    # A logger's header stays on a heading, so only as much counts as the next line has too.
+    following = next(filter(None, lines.texts[index + 1 : index + 3]), "")
+    shared = _shared(front.translate(ZEROS), following[: len(front) + 40].translate(ZEROS))
+    # These are recognised in mid-sentence, so only a well-known prefix that names a process counts.
+    if anchor.format.last_resort:
+        length, origin = split_prefix(shared)
+        return shared[:length] if origin else ""
+    return shared
 
 
 @lru_cache(1024)

@@ -7,7 +7,6 @@ from itertools import compress, groupby, islice, pairwise, repeat
 
 from viewer.parsing.lines import Anchors, Lines
 from viewer.parsing.shapes import infer_shapes
-from viewer.parsing.wraps import repair_layout
 
 # How many recognised lines after a stray heading are searched for its frames.
 _ADOPTION_REACH = 64
@@ -37,7 +36,7 @@ def split_streams(passage: Lines) -> list[Lines]:
     for index, key in enumerate(keys):
         members[key].append(index)
     lines = Lines(peeled, passage.numbers, passage.anchors, passage.whole)
-    return [repair_layout(lines.select(indexes)) for indexes in members.values()]
+    return [lines.select(indexes) for indexes in members.values()]
 
 
 def _match(lines: Lines, shapes: list[re.Pattern[str]]) -> list[re.Match[str] | None]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import compress, pairwise
 
 from viewer.parsing.anchors import find_anchors
@@ -18,8 +19,21 @@ _SURE = 3
 _EDGES = (*"│╮╯┐┘", "____", "_ _ _", "====", "----")
 
 
-def repair_layout(lines: Lines) -> Lines:
-    return _unwrap(_drop_doubled_blanks(lines))
+class LayoutRepair:
+    """Some line is always the longest, so it takes several breaks, or one that leaves something open, to be sure."""
+
+    def __init__(self, *, when_in_doubt: bool) -> None:
+        self.had_doubts = False
+        self._when_in_doubt = when_in_doubt
+
+    def apply(self, lines: Lines) -> Lines:
+        lines = _drop_doubled_blanks(lines)
+        for width, breaks in _possible_wraps(lines):
+            joined, evidence = _join(lines, breaks, width)
+            if evidence >= _SURE or self._when_in_doubt:
+                return joined
+            self.had_doubts = True
+        return lines
 
 
 def _drop_doubled_blanks(lines: Lines) -> Lines:
@@ -39,19 +53,17 @@ def _drop_doubled_blanks(lines: Lines) -> Lines:
     return lines.select(kept)
 
 
-def _unwrap(lines: Lines) -> Lines:
+def _possible_wraps(lines: Lines) -> Iterator[tuple[int, set[int]]]:
     lengths = list(map(len, lines.padded))
     longest = max(compress(lengths, lines.anchors), default=0)
-    if longest > MAX_WIDTH:
-        return lines
     # Prose around a pasted trace may be longer than its lines.
-    counts = Counter(length for length in lengths if max(longest, MIN_WIDTH) <= length <= MAX_WIDTH)
+    widths = range(max(longest, MIN_WIDTH), MAX_WIDTH + 1)
+    counts = Counter(filter(widths.__contains__, lengths))
     for width, count in counts.most_common(2):
         if count > sum(number for length, number in counts.items() if length > width):
             breaks = _breaks(lines, lengths, width)
-            if 2 * len(breaks) >= count and (joined := _join_if_wrapped(lines, breaks, width)):
-                return joined
-    return lines
+            if 2 * len(breaks) >= count:
+                yield width, breaks
 
 
 def _breaks(lines: Lines, lengths: list[int], width: int) -> set[int]:
@@ -115,8 +127,8 @@ def _depth(text: str) -> int:
     return sum(map(text.count, "([{<‘")) - sum(map(text.count, ")]}>’")) + text.count("->")
 
 
-def _join_if_wrapped(lines: Lines, breaks: set[int], width: int) -> Lines | None:
-    """Some line is always the longest, so it takes several breaks, or one that leaves something open, to be sure."""
+def _join(lines: Lines, breaks: set[int], width: int) -> tuple[Lines, int]:
+    """The joined lines, and the evidence for them."""
     count = len(lines.texts)
     spans = list(pairwise([*(index for index in range(count) if index - 1 not in breaks), count]))
     padded = [
@@ -130,7 +142,7 @@ def _join_if_wrapped(lines: Lines, breaks: set[int], width: int) -> Lines | None
         for (start, stop), anchors in zip(spans, joined.anchors, strict=True)
         if stop - start > 1
     }
-    return joined if sum(evidence.values()) >= _SURE else None
+    return joined, sum(evidence.values())
 
 
 def _evidence(lines: Lines, start: int, stop: int, is_recognised: bool) -> int:

@@ -1,0 +1,84 @@
+"""Opens text that was escaped to fit on one line: in JSON, a quoted field, a Python repr or a syslog record."""
+
+import re
+
+_STRING = r'"(?:[^"\\]|\\.)*+"'
+_FIELD = rf'"([^"\\]*+)" ?: ?({_STRING}|\d+)'
+_MESSAGE_KEYS = ("log", "message", "msg", "MESSAGE", "textPayload", "text", "line", "body", "data", "output", "Output")
+_ORIGIN_KEYS = ("host", "hostname", "pod", "container", "stream", "rank", "pid", "_PID", "Test")
+# A value this long may be a trace of one line, whatever its key.
+_LONG_VALUE = 60
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "x1b": "\x1b", "033": "\x1b"}
+_SYSLOG_CODES = {"#011": "\t", "#015": "\r", "#033": "\x1b"}
+_PYTHON_FRAME = r' (?=File "[^"]{1,400}", line \d+, in )'
+
+
+def has_escapes(text: str) -> bool:
+    return ("\\" in text and "\\n" in text) or ("{" in text and ('{"' in text or '{ "' in text))
+
+
+def open_escapes(line: str) -> list[str]:
+    record = re.search(r'\{ ?"[^"\\]*+" ?:', line)
+    is_record = (
+        record and line.rstrip(", \r").endswith("}") and not re.search("Error|Exception", line[: record.start()])
+    )
+    return _open_record(line[: record.start()], line[record.start() :]) if record and is_record else _open_quoted(line)
+
+
+def _open_record(front: str, record: str) -> list[str]:
+    """Each line gets a prefix made of what stood before the record and who wrote it."""
+    fields = {key: _unescape(value.removeprefix('"').removesuffix('"')) for key, value in re.findall(_FIELD, record)}
+    message_key = next((key for key in _MESSAGE_KEYS if key in fields), None)
+    values = [value for key, value in fields.items() if key == message_key or "\n" in value or len(value) > _LONG_VALUE]
+    if not values:
+        return _open_quoted(front + record)
+    front += "".join(f"[{key}={fields[key]}] " for key in _ORIGIN_KEYS if key in fields and fields[key] not in values)
+    return [front + line for value in values for line in value.removesuffix("\n").split("\n")]
+
+
+def _open_quoted(line: str) -> list[str]:
+    """What stands before the string stays on its first line."""
+    # Debuggers and quoted source hold such strings too, but those are data.
+    if line.count("\\n") < 2 or re.match(r"""[^"']*(?:#\d+ |\d \| |\w = )|\s+\w+=""", line):
+        return [line]
+    if not re.search(
+        r"""\\n(?:['"], ?['"])?(?:\\[nt]| )*+(?:File \\*"|at |\[bt\]|#\d|\d+[ :#]|@ |frame #|\S+:\d)""", line
+    ):
+        return [line]
+    # The entries of a list, as `traceback.format_exception` returns, follow one another.
+    text = re.sub(r"""\\n['"], ?['"]""", r"\\n", line)
+    return re.sub(r"""['"][)\]},]*\s*$""", "", _unescape(text)).split("\n")
+
+
+def _unescape(text: str) -> str:
+    if "\\" not in text:
+        return text
+    text = re.sub(r"""\\(u[0-9a-fA-F]{4}|x1b|033|[ntr"'\\/])""", _character, text)
+    # JSON spells a character past U+FFFF as two halves.
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _character(escape: re.Match[str]) -> str:
+    code = escape[1]
+    return chr(int(code[1:], 16)) if code[0] == "u" else _ESCAPES.get(code, code)
+
+
+def has_syslog_codes(text: str) -> bool:
+    return "#" in text and ("#01" in text or "#033" in text)
+
+
+def open_syslog(line: str) -> list[str]:
+    # Android numbers its frames in the same way.
+    return re.sub(r"#0(?:1[125]|33)(?! pc )", lambda code: _SYSLOG_CODES.get(code[0], "\n"), line).split("\n")
+
+
+def has_flattened_traceback(text: str) -> bool:
+    return '"' in text and "call last): " in text
+
+
+def open_flattened_traceback(line: str) -> list[str]:
+    """A web form or a shell turned the line ends into blanks."""
+    if not re.search(r'most recent call last\): +File "', line):
+        return [line]
+    *frames, last = re.split(_PYTHON_FRAME, line)
+    return [*frames, *re.split(r" (?=[\w.]{0,80}(?:Error|Exception|Interrupt)(?:: |$))", last, maxsplit=1)]

@@ -1,0 +1,84 @@
+"""Joins the lines that were written or shipped in pieces, with other output in between."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Sequence
+
+Rows = tuple[list[str], Sequence[int]]  # texts, and their lines in the log
+
+_CONTAINER_HEAD = r"\dZ (std(?:out|err)) ([PF])(?: |$)"
+_MPI_TAG = r"\[\d+,\d+\]<std(?:out|err)>:"
+_MPI_FRAME_NUMBER = r"\[[\w.-]+:\d+\] \[[ \d]\d\] "
+_SYMBOL = r"[^\s\[(]*+(?:\(\S*\) ?)?\[0x[0-9a-f]+\]\s*$"
+
+
+class _Joiner:
+    """Collects rows. One that is left open goes on with the next piece that has its key."""
+
+    def __init__(self) -> None:
+        self._rows: list[list[str]] = []
+        self._numbers: list[int] = []
+        self.open: dict[str, deque[list[str]]] = defaultdict(deque)
+
+    def add(self, number: int, piece: str, head: str = "", key: str | None = None, *, goes_on: bool = False) -> None:
+        row = self.open[key].popleft() if key is not None and self.open[key] else self.start(number, head)
+        row.append(piece)
+        if goes_on and key is not None:
+            self.open[key].append(row)
+
+    def start(self, number: int, head: str) -> list[str]:
+        self._rows.append(row := [head])
+        self._numbers.append(number)
+        return row
+
+    def rows(self) -> Rows:
+        return ["".join(row) for row in self._rows], self._numbers
+
+
+def has_partial_records(text: str) -> bool:
+    return " P " in text and ("Z stdout P " in text or "Z stderr P " in text)
+
+
+def join_partial_records(texts: list[str], numbers: Sequence[int]) -> Rows:
+    """A container runtime marks each piece of a long line but the last with P."""
+    joiner = _Joiner()
+    for text, number in zip(texts, numbers, strict=True):
+        if head := re.search(_CONTAINER_HEAD, text[:200]):
+            joiner.add(number, text[head.end() :], f"{text[: head.start(2)]}F ", head[1], goes_on=head[2] == "P")
+        else:
+            joiner.add(number, text)
+    return joiner.rows()
+
+
+def has_torn_tags(text: str) -> bool:
+    return "<" in text and "]<std" in text and any(line.count("]<std") > 1 for line in text.split("\n"))
+
+
+def join_torn_tags(texts: list[str], numbers: Sequence[int]) -> Rows:
+    """mpirun tags each write, so a tag in mid-line means that the text before it goes on at that rank's next tag."""
+    joiner = _Joiner()
+    for text, number in zip(texts, numbers, strict=True):
+        front, *parts = re.split(f"({_MPI_TAG})", text)
+        if not parts:
+            joiner.add(number, text)
+        for position in range(0, len(parts), 2):
+            tag, piece = parts[position : position + 2]
+            joiner.add(number, piece, front + tag, tag, goes_on=position + 2 < len(parts))
+    return joiner.rows()
+
+
+def has_mpi_frames(text: str) -> bool:
+    return "] [ 0] " in text
+
+
+def join_mpi_frames(texts: list[str], numbers: Sequence[int]) -> Rows:
+    """Open MPI writes a frame's number and its symbol apart. Untagged, a symbol goes to the longest waiting number."""
+    joiner = _Joiner()
+    torn, bare = re.compile(rf"({_MPI_FRAME_NUMBER})(?!{_SYMBOL}|\S*$)"), re.compile(_SYMBOL)
+    for text, number in zip(texts, numbers, strict=True):
+        start = 0
+        while found := torn.match(text, start):
+            joiner.open[""].append(joiner.start(number, found[1]))
+            start = found.end()
+        joiner.add(number, text[start:], key="" if bare.match(text, start) else None)
+    return joiner.rows()
