@@ -198,3 +198,13 @@ def test_nesting_five_thousand_deep(pane, show):
     pane.tree.expand_all()
     pane.inspector.text.expand_all()
     assert "".join(pane.inspector.text.toPlainText().split()) == name
+
+
+def test_an_assertion_with_no_stack_shows_the_call_that_it_names(pane, show):
+    call = f"void Eigen::internal::call_assignment(Dst&, const Src&) [with Dst = {MATRIX}; Src = {SUM}]"
+    message = f"app: Eigen/src/Core/AssignEvaluator.h:7: {call}: Assertion `size > 0' failed."
+    analysis = analyse([Trace("run.log", "assertion", Kind.CRASH, "Assertion failed", message, 0, 0)])
+    for what in (Selection(analysis, analysis.problems[0], Place(0)), message):
+        show(what)
+        assert "A = B + C.transpose()" in pane.formula.toPlainText()
+        assert rows(pane)[0] == "call_assignment"

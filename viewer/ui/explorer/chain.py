@@ -3,8 +3,9 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from viewer.analysis.formulas import Explanation, explain, explain_frame
-from viewer.model import Frame, Language, Stack, Trace
+from viewer.analysis.formula_messages import call_named_in
+from viewer.analysis.formulas import Explanation, explain, explain_frame, explain_message
+from viewer.model import Frame, Kind, Language, Stack, Trace
 from viewer.symbols.aliases import Aliases
 from viewer.symbols.bindings import split_bindings
 from viewer.symbols.conversions import conversion_types, quotations
@@ -47,38 +48,38 @@ class Chain(NamedTuple):
 
 
 def chain_of_frame(trace: Trace, stack: Stack | None, index: int) -> Chain:
-    entries: list[Section | Step | Gap] = []
-    steps: list[Step] = []
-    explanation = None
-    if stack and stack.frames and stack.language in _WITH_TEMPLATES:
-        listed = _list_frames(stack, index)
-        steps = [entry for entry in listed if isinstance(entry, Step)]
-        explanation = explain_frame(trace, stack, index)
-        if any(step.arguments or is_mangled(step.root.source) for step in steps):
-            entries = _fold_eigen_runs(trace, stack, listed)
-    heading = "Instantiation chain" if stack and stack.language is Language.INSTANTIATION else "Template frames"
-    current = min(steps, key=lambda step: abs((step.frame or 0) - index)) if entries else None
     mentions = _mentioned(trace.message)
-    if mentions:
-        entries.append(Section("In the message", tuple(mentions)))
-    if mentions and current is None:
-        heading, current, explanation = "Types", mentions[0], explanation or explain_step(mentions[0])
-    said = "\n".join((trace.message, *(note.text for note in trace.notes[:_MAX_MENTIONS])))
-    aliases = Aliases([step.arguments for step in steps])
-    return Chain(heading, tuple(entries), current, aliases, explanation, _conversion(said))
+    conversion = _conversion("\n".join((trace.message, *(note.text for note in trace.notes[:_MAX_MENTIONS]))))
+    if not (stack and stack.frames and stack.language in _WITH_TEMPLATES):
+        return _chain_of_names("In the message", mentions, explain_message(trace), conversion)
+    listed = _list_frames(stack, index)
+    steps = [entry for entry in listed if isinstance(entry, Step)]
+    explanation = explain_frame(trace, stack, index)
+    if not any(step.arguments or is_mangled(step.root.source) for step in steps):
+        return _chain_of_names("In the message", mentions, explanation, conversion)
+    heading = "Instantiation chain" if stack.language is Language.INSTANTIATION else "Template frames"
+    entries = _fold_eigen_runs(trace, stack, listed) + [Section("In the message", tuple(mentions))] * bool(mentions)
+    current = min(steps, key=lambda step: abs((step.frame or 0) - index))
+    return Chain(heading, tuple(entries), current, Aliases([step.arguments for step in steps]), explanation, conversion)
 
 
 def chain_of_text(text: str) -> Chain:
     """A name, which may have been wrapped over several lines, or else the names inside some lines of a log."""
     name = " ".join(text.split()).strip("‘’\"' ;")
     root = parse(name)
-    is_name = is_mangled(name) or (is_declaration(root.layout, root.shape) and len(root.layout.names) <= 3)
-    steps = [] if is_name else _mentioned(text)
-    if name and not steps:
-        steps = [step_of(Frame(name))]
-    explanation = explain_step(steps[0]) if steps else None
-    aliases = Aliases([step.arguments for step in steps])
-    return Chain("Pasted", tuple(steps), steps[0] if steps else None, aliases, explanation, _conversion(text))
+    if is_mangled(name) or (is_declaration(root.layout, root.shape) and len(root.layout.names) <= 3):
+        return _chain_of_names("Pasted", [step_of(Frame(name))], None, None)
+    explanation = explain_message(Trace("", "", Kind.UNREAD, "", text[:MAX_NAME_LENGTH], 0, 0))
+    return _chain_of_names("Pasted", _mentioned(text) or [step_of(Frame(name))], explanation, _conversion(text))
+
+
+def _chain_of_names(
+    heading: str, steps: list[Step], explanation: Explanation | None, conversion: tuple[str, str] | None
+) -> Chain:
+    if not steps:
+        return Chain(heading, (), None, Aliases())
+    explanation = explanation or next(filter(None, map(explain_step, steps)), None)
+    return Chain(heading, tuple(steps), steps[0], Aliases([step.arguments for step in steps]), explanation, conversion)
 
 
 def explain_step(step: Step) -> Explanation | None:
@@ -93,7 +94,8 @@ def _conversion(text: str) -> tuple[str, str] | None:
 
 def _mentioned(text: str) -> list[Step]:
     text = text[:MAX_NAME_LENGTH]
-    names = [quoted for quoted in quotations(text) if split_bindings(quoted)[1]][:_MAX_MENTIONS]
+    candidates = [call_named_in(text, "") or "", *quotations(text)]
+    names = [signature for signature in candidates if split_bindings(signature)[1]][:_MAX_MENTIONS]
     rest = text
     for signature in names:
         rest = rest.replace(signature, "")
@@ -138,12 +140,12 @@ def _characters(frame: Frame) -> int:
 
 def _fold_eigen_runs(trace: Trace, stack: Stack, listed: list[Step | Gap]) -> list[Section | Step | Gap]:
     entries: list[Section | Step | Gap] = []
-    for is_eigen, grouped in groupby(
-        listed, lambda each: isinstance(each, Step) and each.root.name.startswith("Eigen::")
+    for in_eigen, grouped in groupby(
+        listed, lambda each: isinstance(each, Step) and each.root.name.startswith("Eigen")
     ):
         run = tuple(grouped)
         frames = [step.frame for step in run if isinstance(step, Step) and step.frame is not None]
-        if is_eigen and len(run) > 1:
+        if in_eigen and len(run) > 1:
             explanation = explain(trace, stack, frames[0], frames[-1] + 1)
             entries.append(Section(f"{len(run)} Eigen steps", run, explanation.formula.text if explanation else ""))
         else:

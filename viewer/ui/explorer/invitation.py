@@ -18,6 +18,7 @@ class Invitation(QFrame):
         hint = plain.label(
             "Eigen expressions are folded into formulas, and long names into what one would type.", "muted"
         )
+        self.setMinimumWidth(1)  # its sentences may be cut, but must not widen the window
         layout = QVBoxLayout(self)
         layout.setSpacing(8)
         layout.addStretch()

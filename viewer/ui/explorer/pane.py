@@ -142,7 +142,7 @@ class ExplorerPane(Pane):
 
     def _show_chain(self, chain: Chain) -> None:
         if chain.current is None:
-            self._invite("No frame here has template arguments.")
+            self._invite("Nothing here has template arguments.")
             return
         self._step = chain.current
         self._heading.setText(chain.heading)
