@@ -13,6 +13,8 @@ _USAGE_ERROR = 2
 
 
 def main() -> int:
+    # Parsing makes millions of tuples and next to no cycles.
+    gc.set_threshold(200_000)
     parser = _parser()
     options = parser.parse_intermixed_args()
     if options.uninstall_desktop and (options.install_desktop or options.make_default):
@@ -78,8 +80,6 @@ def _export(paths: list[str], options: argparse.Namespace) -> int:
     from viewer.document.job import Job
     from viewer.export import render
 
-    # Parsing makes millions of tuples and next to no cycles.
-    gc.set_threshold(500_000)
     settings = SettingsStore(default_path()).current
     job = Job.of_paths(paths, options.encoding)
     try:

@@ -1,0 +1,140 @@
+import json
+
+import pytest
+from PySide6.QtGui import QGuiApplication
+
+from viewer.model import Place
+from viewer.ui.tree.node import PAGE
+from viewer.ui.window.welcome import EXAMPLES
+
+CRASH = """\
+starting
+Program received signal SIGSEGV, Segmentation fault.
+#0  0x00005555555552a1 in std::vector<int, std::allocator<int> >::size (this=0x0) at /usr/include/c++/12/bits/stl_vector.h:988
+#1  0x00005555555552c4 in std::vector<int, std::allocator<int> >::empty (this=0x0) at /usr/include/c++/12/bits/stl_vector.h:1084
+#2  0x0000555555555210 in shop::Cart::total (this=0x7ffe00001000, tax=19) at /src/shop/cart.cc:41
+#3  0x0000555555555260 in main () at /src/shop/main.cc:9
+"""
+
+
+def failure(prefix, error="ValueError: bad shape", function="step"):
+    lines = ("Traceback (most recent call last):", f'  File "train.py", line 7, in {function}', "    run()", error)
+    return "".join(f"{prefix}{line}\n" for line in lines)
+
+
+def caret_line(driver):
+    return driver.tab.log.pane.reading.caret.position.line
+
+
+def test_a_log_opens_on_the_users_own_frame(driver):
+    tab = driver.open_text(CRASH)
+    assert (tab.selection.frame.function, caret_line(driver)) == ("shop::Cart::total", 4)
+    details = tab.tree.details.toPlainText()
+    assert "tax=19" in details
+    assert "0x0000555555555210" in details
+
+
+def test_a_fold_carries_its_evidence_and_opens_with_one_click(driver):
+    driver.open_text(CRASH)
+    fold = driver.rows()[1]
+    assert (fold.text, fold.evidence) == ("2 std frames", ("this=0x0",))
+    driver.click_row("2 std frames")
+    assert [row.aside for row in driver.rows()[2:4]] == ["stl_vector.h:988", "stl_vector.h:1084"]
+
+
+def test_clicking_a_frame_shows_its_line(driver):
+    driver.open_text(CRASH)
+    driver.click_row("main")
+    assert caret_line(driver) == 5
+
+
+def test_clicking_a_line_shows_its_frame_even_inside_a_fold(driver):
+    tab = driver.open_text(CRASH)
+    driver.click_line(3)
+    assert tab.selection.frame.line == 1084
+    assert driver.view.currentIndex() in list(driver.indexes())
+
+
+def test_keys_step_through_problems(driver):
+    tab = driver.open_text(failure("") + "later\n" + failure("", "KeyError: 'lr'", "load"))
+    titles = [problem.title for problem in tab.job.analysis.problems]
+    driver.press("E")
+    assert tab.selection.problem.title == titles[1]
+    driver.press("Shift+E")
+    assert tab.selection.problem.title == titles[0]
+
+
+def test_the_filter_box_narrows_problems_and_ranks(driver, qtbot):
+    text = "".join(failure(f"[rank{rank}]: ") for rank in range(3)) + failure("[rank3]: ", "KeyError: 'lr'", "load")
+    tab = driver.open_text(text)
+    driver.press("Ctrl+Shift+F")
+    qtbot.keyClicks(tab.tree.filter_box, "rank 1")
+    driver.until(lambda: driver.texts() == ["ValueError: bad shape", "step"])
+    assert tab.selection.trace.rank == 1
+    tab.tree.filter_box.setText("nowhere")
+    driver.until(lambda: driver.texts() == [])
+    assert driver.view.placeholder == "No problem matches the filter."
+
+
+def test_each_of_many_occurrences_can_be_reached(driver):
+    ranks = 3 * PAGE
+    tab = driver.open_text("".join(failure(f"[rank{rank}]: ") for rank in range(ranks)))
+    assert len(driver.view.nodes.node().children[0].children) == PAGE + 2
+    tab.tree.select(Place(ranks - 1, 0, 0))
+    assert (tab.selection.trace.rank, caret_line(driver)) == (ranks - 1, 4 * ranks - 3)
+
+
+def test_the_selection_and_open_folds_survive_a_growing_log(driver):
+    tab = driver.open_text(CRASH)
+    driver.click_row("2 std frames")
+    driver.click_row("empty")
+    driver.run("follow")
+    with open(tab.job.paths[0], "a") as log:
+        log.write("restarted\n" + failure(""))
+    driver.until(lambda: "ValueError: bad shape" in driver.texts())
+    assert tab.selection.frame.line == 1084
+    assert driver.view.currentIndex() in list(driver.indexes())
+
+
+def test_treating_a_frame_as_library_code_moves_the_blame(driver, context):
+    tab = driver.open_text(CRASH + "#4  0x0000555555555290 in launch () at /src/app/launch.cc:3\n")
+    driver.run("treat_as_library")
+    driver.until(lambda: tab.selection.problem.blame.frame > 2)
+    assert context.settings.library_code
+
+
+def test_copying_a_frame_a_stack_and_a_problem(driver):
+    clipboard = QGuiApplication.clipboard()
+    driver.open_text(CRASH)
+    driver.press("Ctrl+C")
+    assert "cart.cc:41" in clipboard.text()
+    assert "main.cc" not in clipboard.text()
+    driver.run("copy_stack")
+    assert "main.cc:9" in clipboard.text()
+    driver.press("Ctrl+Shift+C")
+    driver.until(lambda: "<details>" in clipboard.text())
+
+
+def test_an_export_is_written_but_never_over_the_log(driver):
+    tab = driver.open_text(CRASH)
+    tab.sharing.export(tab.job.paths[0])
+    assert "is the log itself" in driver.workspace.notice.text.text()
+    tab.sharing.export(str(driver.folder / "report.json"))
+    driver.until(lambda: "Exported" in driver.window.status.message.text())
+    assert json.loads((driver.folder / "report.json").read_text())["problems"][0]["blame"]["line"] == 41
+    assert (driver.folder / "run.log").read_text() == CRASH
+
+
+@pytest.mark.parametrize("name", EXAMPLES.values())
+def test_the_model_is_sound_and_every_frame_has_a_row(driver, qtmodeltester, name):
+    tab = driver.open_example(name)
+    qtmodeltester.check(driver.view.nodes)
+    driver.run("expand_all")
+    nodes = [driver.view.nodes.node(index) for index in driver.indexes()]
+    assert {node.selection.place for node in nodes if node.row.frame} == {
+        Place(t, s, f)
+        for t, trace in enumerate(tab.job.analysis.traces)
+        for s, stack in enumerate(trace.stacks)
+        for f in range(len(stack.frames))
+    }
+    assert not driver.window.grab().isNull()

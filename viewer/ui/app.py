@@ -1,0 +1,68 @@
+"""Starts the application."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from viewer import __version__
+from viewer.bundled import RESOURCES
+from viewer.desktop.settings import SettingsStore, default_path
+from viewer.logfile.errors import LogError
+from viewer.ui.context import Context
+from viewer.ui.instance.channel import Channel, claim_or_hand_over
+from viewer.ui.instance.open_events import OpenEvents
+
+_LISTEN_MILLISECONDS = 200  # after the first screen; other launches wait
+_OFFER_MILLISECONDS = 3000
+_DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+
+
+def run(paths: Sequence[str], encoding: str | None, new_window: bool) -> int:
+    if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAY_VARIABLES)):
+        raise LogError("There is no display to open a window on; use --export text to read a log in the terminal.")
+    gc.disable()
+    channel = Channel() if new_window or encoding else claim_or_hand_over(paths)
+    if not channel:
+        return 0
+    application = create_application()
+
+    from viewer.ui.window.main import MainWindow
+
+    window = MainWindow(Context(SettingsStore(default_path())))
+    window.workspace.notice.report_internal_errors()
+    open_events = OpenEvents(application)
+    open_events.paths_received.connect(window.receive)
+    channel.paths_received.connect(window.receive)
+    QTimer.singleShot(_LISTEN_MILLISECONDS, channel.listen)
+    window.workspace.open_paths(paths, encoding)
+    window.show()
+    QTimer.singleShot(_OFFER_MILLISECONDS, window.workspace.offer_to_be_default)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: application.quit())
+    status = application.exec()
+    channel.close()
+    return status
+
+
+def create_application() -> QApplication:
+    # A busy parser would otherwise hold each paint up for 5 ms at every call into Qt.
+    sys.setswitchinterval(0.0005)
+    application = QApplication(["stackfold"])
+    application.setApplicationName("Stackfold")
+    application.setApplicationVersion(__version__)
+    application.setDesktopFileName("stackfold")
+    application.setStyle("Fusion")
+    application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "stackfold.svg")))
+    # The collector must not delete Qt objects on a reader's thread, nor walk millions of frames in mid-scroll.
+    # So it runs here, on young objects only; closing a tab collects the rest. The tick also lets signals through.
+    gc.disable()
+    collector = QTimer(application, interval=250)
+    collector.timeout.connect(lambda: gc.collect(1))
+    collector.start()
+    return application

@@ -1,0 +1,208 @@
+"""The tree's levels: problem, trace, stack, fold, frame. A level with one child is skipped."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from viewer.analysis.folds import Fold, fold_stack
+from viewer.analysis.outline import ordered_stacks, own_frame
+from viewer.analysis.problems import Analysis, Problem
+from viewer.document.selection import Selection
+from viewer.model import Note, Place, Stack, Trace
+from viewer.ui.plain import counted
+from viewer.ui.tree import wording
+from viewer.ui.tree.node import Listing, Node
+from viewer.ui.tree.row import Row, Tone
+
+StackTest = Callable[[Stack], bool] | None
+
+
+class RootNode(Node):
+    """`stack_test` narrows a trace to the threads that pass it, if any do."""
+
+    def __init__(self, analysis: Analysis, problems: Sequence[Problem], stack_test: StackTest = None) -> None:
+        self.analysis, self.problems, self._stack_test = analysis, problems, stack_test
+        self.problem_positions = {trace: at for at, problem in enumerate(problems) for trace in problem.traces}
+
+    def make_children(self) -> Sequence[Node]:
+        def make(position: int) -> Node:
+            return ProblemNode(self.analysis, self.problems[position], self._stack_test)
+
+        return Listing("Problems", len(self.problems), make, lambda at: self.problem_positions.get(at.trace)).nodes()
+
+    def telling_place(self, position: int) -> Place:
+        """The frame that a problem points at, or else the nearest thing to it."""
+        problem = self.problems[position]
+        if problem.blame and problem.blame.trace in problem.traces and not self._stack_test:
+            return problem.blame
+        index = problem.traces[0]
+        trace = self.analysis.traces[index]
+        stack = next(
+            (stack for stack in _shown_stacks(self.analysis, trace, self._stack_test) if trace.stacks[stack].frames),
+            None,
+        )
+        if stack is None:
+            return Place(index)
+        return Place(index, stack, own_frame(self.analysis, trace.stacks[stack]) or 0)
+
+
+def _shown_stacks(analysis: Analysis, trace: Trace, test: StackTest) -> tuple[int, ...]:
+    order = ordered_stacks(analysis, trace)
+    return tuple(index for index in order if test and test(trace.stacks[index])) or order
+
+
+class ProblemNode(Node):
+    def __init__(self, analysis: Analysis, problem: Problem, stack_test: StackTest) -> None:
+        self._stack_test = stack_test
+        self.selection: Selection = Selection(analysis, problem, Place(problem.traces[0]))
+        self._first = TraceNode(self.selection, stack_test)
+        self.key, self.log_line = self._first.key, self._first.log_line
+        self.has_children = len(problem.traces) > 1 or self._first.has_children
+
+    @cached_property
+    def _positions(self) -> dict[int, int]:
+        return {trace: position for position, trace in enumerate(self.selection.problem.traces)}
+
+    def describe(self) -> Row:
+        return wording.problem_row(self.selection)
+
+    def make_children(self) -> Sequence[Node]:
+        traces = self.selection.problem.traces
+        if len(traces) == 1:
+            return self._first.children
+
+        def make(position: int) -> Node:
+            return TraceNode(self.selection._replace(place=Place(traces[position])), self._stack_test)
+
+        return Listing("Occurrences", len(traces), make, lambda place: self._positions.get(place.trace)).nodes()
+
+    def holds(self, place: Place) -> bool:
+        return place.trace in self._positions
+
+
+class TraceNode(Node):
+    def __init__(self, selection: Selection, stack_test: StackTest) -> None:
+        self._stack_test = stack_test
+        self.selection: Selection = selection
+        trace = selection.trace
+        self.key, self.log_line = (trace.path, trace.first_line), trace.first_line
+        self.has_children = len(trace.stacks) > 1 or bool(trace.notes or (trace.stacks and trace.stacks[0].frames))
+
+    def describe(self) -> Row:
+        return wording.trace_row(self.selection)
+
+    def make_children(self) -> Sequence[Node]:
+        trace = self.selection.trace
+        order = _shown_stacks(self.selection.analysis, trace, self._stack_test)
+        positions: dict[int | None, int] = {stack: position for position, stack in enumerate(order)}
+
+        def make(position: int) -> Node:
+            return StackNode(self.selection._replace(place=self.selection.place._replace(stack=order[position])))
+
+        if len(trace.stacks) == 1:
+            stacks = make(0).children
+        else:
+            stacks = Listing("Threads", len(order), make, lambda place: positions.get(place.stack)).nodes()
+        return [*stacks, NotesNode(self.selection)] if trace.notes else stacks
+
+    def holds(self, place: Place) -> bool:
+        return place.trace == self.selection.place.trace
+
+
+class StackNode(Node):
+    def __init__(self, selection: Selection) -> None:
+        assert selection.stack is not None
+        self.selection: Selection = selection
+        self._stack = selection.stack
+        self.key, self.has_children = ("stack", selection.place.stack), bool(self._stack.frames)
+        self.log_line = min(self._stack.log_lines, default=selection.trace.first_line)
+
+    def describe(self) -> Row:
+        return wording.stack_row(self.selection, self._stack)
+
+    def make_children(self) -> Sequence[Node]:
+        rows = fold_stack(self.selection.analysis, self.selection.trace, self._stack)
+        starts = [row.start if isinstance(row, Fold) else row for row in rows]
+
+        def make(position: int) -> Node:
+            first = FrameNode(self.selection, starts[position])
+            return FoldNode(first, row) if isinstance(row := rows[position], Fold) else first
+
+        def find(place: Place) -> int | None:
+            return None if place.frame is None else bisect_right(starts, place.frame) - 1
+
+        return Listing("Rows", len(rows), make, find).nodes()
+
+    def holds(self, place: Place) -> bool:
+        return place.stack == self.selection.place.stack
+
+
+class FrameNode(Node):
+    has_children = False
+
+    def __init__(self, within: Selection, index: int) -> None:
+        assert within.stack is not None
+        self.selection: Selection = within._replace(place=within.place._replace(frame=index))
+        self.frame = within.stack.frames[index]
+        self.key, self.log_line = ("frame", index), within.stack.log_lines[index]
+
+    def describe(self) -> Row:
+        return wording.frame_row(self.selection, self.frame)
+
+    def holds(self, place: Place) -> bool:
+        return place.frame == self.selection.place.frame
+
+
+class FoldNode(Node):
+    """Selecting it selects its innermost frame."""
+
+    opens_on_click = True
+
+    def __init__(self, first: FrameNode, fold: Fold) -> None:
+        self.selection: Selection = first.selection
+        self._first, self._fold = first, fold
+        self.key, self.log_line = ("fold", fold.start), first.log_line
+
+    def describe(self) -> Row:
+        return wording.fold_row(self._fold, self._first.frame)
+
+    def make_children(self) -> Sequence[Node]:
+        start, stop = self._fold.start, self._fold.stop
+
+        def find(place: Place) -> int | None:
+            return None if place.frame is None else place.frame - start
+
+        return Listing("Frames", stop - start, lambda offset: FrameNode(self.selection, start + offset), find).nodes()
+
+    def holds(self, place: Place) -> bool:
+        return place.frame is not None and self._fold.start <= place.frame < self._fold.stop
+
+
+class NotesNode(Node):
+    key = "notes"
+    opens_on_click = True
+
+    def __init__(self, selection: Selection) -> None:
+        self.selection: Selection = selection
+        self._notes = selection.trace.notes
+        self.log_line = self._notes[0].log_line
+
+    def describe(self) -> Row:
+        return Row(counted(len(self._notes), "note"), Tone.QUIET)
+
+    def make_children(self) -> Sequence[Node]:
+        notes = self._notes
+        return Listing(
+            "Notes", len(notes), lambda index: NoteNode(self.selection, notes[index]), lambda _: None
+        ).nodes()
+
+
+class NoteNode(Node):
+    has_children = False
+
+    def __init__(self, selection: Selection, note: Note) -> None:
+        self.selection, self.note = selection, note
+        self.key, self.log_line = ("note", note.log_line, note.text), note.log_line
+
+    def describe(self) -> Row:
+        return wording.note_row(self.note)

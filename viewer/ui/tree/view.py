@@ -1,0 +1,125 @@
+"""The tree widget: finding places, and keeping what is open while the log grows."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractItemView, QTreeView
+
+from viewer.model import Place
+from viewer.ui.context import Context
+from viewer.ui.tree.delegate import RowDelegate
+from viewer.ui.tree.model import ROOT, TreeModel
+from viewer.ui.tree.node import Node
+
+_MOST_ROWS_EXPANDED = 2000
+
+_Opened = dict[Hashable, "_Opened"]
+
+
+class TreeView(QTreeView):
+    entered_leaf = Signal()  # Enter or a double-click on a row with no children
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self.placeholder = ""
+        self.nodes = TreeModel(self)
+        self.setModel(self.nodes)
+        self.setItemDelegate(RowDelegate(context, self.nodes))
+        self.setAccessibleName("Problems, threads and frames")
+        self.setHeaderHidden(True)
+        self.setUniformRowHeights(True)
+        self.setIndentation(16)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setExpandsOnDoubleClick(False)
+        self.clicked.connect(self._open_fold)
+        self.doubleClicked.connect(self._enter)
+
+    @property
+    def current_node(self) -> Node:
+        return self.nodes.node(self.currentIndex())
+
+    def set_placeholder(self, text: str) -> None:
+        self.placeholder = text
+        self.viewport().update()
+
+    def replace_root(self, root: Node, keep_open: bool) -> None:
+        opened, scrolled = (self._opened(ROOT), self.verticalScrollBar().value()) if keep_open else ({}, 0)
+        self.nodes.set_root(root)
+        self._reopen(ROOT, opened)
+        self.executeDelayedItemsLayout()
+        self.verticalScrollBar().setValue(scrolled)
+
+    def index_of(self, place: Place) -> QModelIndex:
+        return self.nodes.descend(self.nodes.node().rows_to(place))
+
+    def go_to(self, index: QModelIndex, scroll: bool = True) -> None:
+        self._open_ancestors(index)
+        self.setAutoScroll(scroll)
+        self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self.setAutoScroll(True)
+        if scroll:
+            self.scrollTo(index)
+
+    def select_also(self, places: Sequence[Place]) -> None:
+        selection = QItemSelection()
+        self.scheduleDelayedItemsLayout()  # so that opening many rows lays the tree out once
+        for index in map(self.index_of, places):
+            self._open_ancestors(index)
+            selection.select(index, index)
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.Select)
+
+    def expand_below(self, top: QModelIndex) -> bool:
+        """Open level by level; False if that stopped at the limit."""
+        self.scheduleDelayedItemsLayout()
+        waiting = [top]
+        for index in waiting:
+            if len(waiting) > _MOST_ROWS_EXPANDED:
+                return False
+            self.expand(index)
+            waiting += self._children(index)
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._enter(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.nodes.rowCount():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(self._context.colors.muted))
+                centered = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect().adjusted(24, 0, -24, 0), centered, self.placeholder)
+
+    def _enter(self, index: QModelIndex) -> None:
+        if self.nodes.hasChildren(index):
+            self.setExpanded(index, not self.isExpanded(index))
+        elif index.isValid():
+            self.entered_leaf.emit()
+
+    def _open_fold(self, index: QModelIndex) -> None:
+        if self.nodes.node(index).opens_on_click:
+            self.expand(index)
+
+    def _open_ancestors(self, index: QModelIndex) -> None:
+        while (index := index.parent()).isValid():
+            self.expand(index)
+
+    def _children(self, parent: QModelIndex) -> Iterator[QModelIndex]:
+        return (self.nodes.index(row, 0, parent) for row in range(self.nodes.rowCount(parent)))
+
+    def _opened(self, parent: QModelIndex) -> _Opened:
+        children = filter(self.isExpanded, self._children(parent))
+        return {self.nodes.node(child).key: self._opened(child) for child in children}
+
+    def _reopen(self, parent: QModelIndex, opened: _Opened) -> None:
+        for row, node in enumerate(self.nodes.node(parent).children if opened else ()):
+            if node.key in opened:
+                child = self.nodes.index(row, 0, parent)
+                self.expand(child)
+                self._reopen(child, opened[node.key])

@@ -1,0 +1,88 @@
+"""What each kind of row says."""
+
+from viewer.analysis.folds import Fold, frame_evidence
+from viewer.analysis.outline import stack_title
+from viewer.analysis.ownership import Ownership
+from viewer.analysis.problems import Standing
+from viewer.analysis.rules import base_name
+from viewer.analysis.wording import counted, frame_location, frame_name, origin_of
+from viewer.document.selection import Selection
+from viewer.model import Frame, Kind, Note, Role, Stack, Trace
+from viewer.symbols.demangle import demangle, demangling_note
+from viewer.symbols.names import shorten_text
+from viewer.ui.tree.row import Mark, Row, Tone
+
+_MARKS = {
+    Standing.CAUSE: Mark.ERROR,
+    Standing.CONSEQUENCE: Mark.CONSEQUENCE,
+    Standing.WARNING: Mark.WARNING,
+    Standing.INFO: Mark.INFO,
+}
+
+
+def problem_row(selection: Selection) -> Row:
+    problem, count = selection.problem, selection.problem.occurrences
+    aside = " · ".join(filter(None, (problem.origins, f"×{count:,}" if count > 1 else "")))
+    tone = (
+        Tone.STRONG if problem.standing is Standing.CAUSE or selection.analysis.problems[0] is problem else Tone.NORMAL
+    )
+    tooltip = "\n".join(filter(None, (problem.title, problem.origins, problem.reason)))
+    doubts = _doubts(selection.trace) if count == 1 else ()
+    return Row(shorten_text(problem.title), tone, _MARKS[problem.standing], doubts, aside, tooltip)
+
+
+def trace_row(selection: Selection) -> Row:
+    trace = selection.trace
+    text = origin_of(trace, several_files=False)
+    if (
+        not text
+        or trace.kind is not selection.analysis.traces[selection.problem.traces[0]].kind
+        or trace.kind is Kind.COMPILER
+    ):
+        text = shorten_text(trace.title)
+    several_logs = selection.analysis.traces[0].path != selection.analysis.traces[-1].path
+    line = trace.first_line + 1
+    aside = _location(trace.path, line) if several_logs else f"line {line:,}"
+    return Row(text, evidence=_doubts(trace), aside=aside, tooltip=trace.message or trace.title)
+
+
+def stack_row(selection: Selection, stack: Stack) -> Row:
+    label, activity = stack_title(selection.analysis, selection.trace, stack)
+    among_threads = any(other.role is Role.THREAD for other in selection.trace.stacks)
+    mark = Mark.ERROR if among_threads and stack.role is Role.FAILURE else Mark.NONE
+    tooltip = "\n".join(filter(None, (label, activity, stack.message)))
+    return Row(label, mark=mark, remark=activity, aside=counted(len(stack.frames), "frame"), tooltip=tooltip)
+
+
+def frame_row(selection: Selection, frame: Frame) -> Row:
+    own = not frame.omitted and selection.analysis.ownership(frame) is Ownership.OWN
+    mark = Mark.BLAMED if selection.place == selection.problem.blame else Mark.OWN if own else Mark.BLANK
+    name = frame.function or ""
+    text = frame_name(frame) or frame.source or "…"
+    return Row(
+        text.strip(),
+        Tone.NORMAL if own else Tone.QUIET,
+        mark,
+        frame_evidence(frame),
+        frame_location(frame),
+        "\n".join(filter(None, (frame_location(frame, whole_path=True), demangle(name), demangling_note(name)))),
+        frame,
+    )
+
+
+def fold_row(fold: Fold, innermost: Frame) -> Row:
+    tooltip = "\n".join((fold.label, *fold.evidence))
+    return Row(fold.label, Tone.QUIET, Mark.BLANK, fold.evidence, frame_location(innermost), tooltip)
+
+
+def note_row(note: Note) -> Row:
+    return Row(shorten_text(note.text), Tone.QUIET, aside=_location(note.file or "", note.line), tooltip=note.text)
+
+
+def _doubts(trace: Trace) -> tuple[str, ...]:
+    return tuple(word for word, holds in (("cut short", trace.truncated), ("uncertain", trace.uncertain)) if holds)
+
+
+def _location(path: str, line: int | None) -> str:
+    name = base_name(path)
+    return f"{name}:{line}" if line else name

@@ -1,0 +1,80 @@
+"""The log pane of a job, with a choice of file when the job has several."""
+
+import os
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
+
+from viewer.document.job import Job
+from viewer.model import Trace
+from viewer.ui import plain
+from viewer.ui.context import Context
+from viewer.ui.log.pane import LogPane
+
+
+class JobLog(QWidget):
+    line_chosen = Signal(str, object)  # the log's path, and the line
+
+    def __init__(self, context: Context, job: Job) -> None:
+        super().__init__()
+        self._job = job
+        self._paths: list[str] = []
+        self._suggested: tuple[Trace, int] | None = None
+        self._left_at = 0
+        self.path = ""
+        self.pane = LogPane(context)
+        self.files: QComboBox | None = None
+        self._column = plain.column(self, self.pane)
+        self.setFocusProxy(self.pane)
+        self.pane.line_chosen.connect(self._tell_line)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Take in the files that the job has opened since."""
+        self._paths = list(self._job.documents)
+        if len(self._paths) > 1:
+            files = self.files or self._add_file_choice()
+            base = os.path.commonpath([os.path.dirname(os.path.join(path, "")) for path in self._job.paths])
+            files.addItems([os.path.relpath(path, base) for path in self._paths[files.count() :]])
+        if self._paths and not self.path:
+            self._switch(0)
+        if self._suggested:
+            self.suggest(*self._suggested)
+
+    def reveal(self, trace: Trace, line: int) -> None:
+        self._suggested = None
+        if trace.path != self.path:
+            self.refresh()
+            self._switch(self._paths.index(trace.path))
+        self.pane.reveal(line, trace)
+
+    def suggest(self, trace: Trace, line: int) -> None:
+        """Reveal a line that the user did not ask for: once a pipe has closed, and unless they are reading elsewhere."""
+        reading = self.pane.reading
+        if reading.is_live:
+            self._suggested = (trace, line) if reading.document and reading.document.streaming else None
+        elif self._left_at == self._top_line() or (self._suggested and reading.screen.at_end):
+            self.reveal(trace, line)
+            self._left_at = self._top_line()
+
+    def _top_line(self) -> int:
+        visible = self.pane.reading.screen.visible
+        return visible[0].line if visible else 0
+
+    def _add_file_choice(self) -> QComboBox:
+        self.files = QComboBox(maxVisibleItems=24)
+        self.files.setAccessibleName("File of the job")
+        self.files.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.files.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.files.activated.connect(self._switch)
+        self._column.insertWidget(0, plain.bar(plain.label("File", "heading"), self.files))
+        return self.files
+
+    def _switch(self, index: int) -> None:
+        self.path = self._paths[index]
+        self.pane.set_document(self._job.documents[self.path])
+        if self.files:
+            self.files.setCurrentIndex(index)
+
+    def _tell_line(self, line: int) -> None:
+        self.line_chosen.emit(self.path, line)

@@ -1,0 +1,84 @@
+"""Copying a problem and exporting a job."""
+
+import os
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog
+
+from viewer.document.job import Job
+from viewer.ui.background import Background
+from viewer.ui.pane import Handlers, Pane
+
+if TYPE_CHECKING:
+    from viewer.analysis.problems import Analysis, Problem
+    from viewer.document.selection import Selection
+
+_STYLES = {".md": "markdown", ".txt": "text", ".json": "json"}
+_FILE_TYPES = {"Markdown (*.md)": ".md", "Text (*.txt)": ".txt", "JSON (*.json)": ".json"}
+
+
+class Sharing(QObject):
+    failed = Signal(str)
+
+    def __init__(self, owner: Pane, job: Job) -> None:
+        super().__init__(owner)
+        self._owner, self._job = owner, job
+        self._copier = Background(self)
+        self._copier.finished.connect(self._copied)
+
+    def handlers(self, selection: "Selection | None") -> Handlers:
+        handlers: dict[str, Callable[[], object]] = {"export": self._ask_path} if self._job.analysis else {}
+        if selection:
+            for name, style in (("copy_report", "markdown"), ("copy_problem", "text"), ("copy_problem_json", "json")):
+                handlers[name] = partial(self._copy, selection, style)
+        return handlers
+
+    def export(self, path: str) -> None:
+        if any(os.path.realpath(path) == os.path.realpath(log) for log in self._job.documents):
+            self.failed.emit(f"{path} is the log itself; choose another name for the export.")
+        elif self._job.analysis:
+            writer = Background(self)
+            writer.finished.connect(self._written)
+            writer.finished.connect(writer.deleteLater)
+            writer.run(partial(self._write, self._job.analysis, path))
+
+    def _render(self, analysis: "Analysis", style: str, problem: "Problem | None" = None) -> Iterator[str]:
+        from viewer.export import render
+
+        mask = self._owner.context.settings.mask_exports
+        return render(analysis, style, self._job.read_lines, mask=mask, problem=problem)
+
+    def _copy(self, selection: "Selection", style: str) -> None:
+        self._copier.run(lambda: "".join(self._render(selection.analysis, style, selection.problem)))
+
+    def _ask_path(self) -> None:
+        suggestion = f"{os.path.splitext(self._job.name)[0]}-report"
+        dialog = QFileDialog(self._owner, "Export Analysis", suggestion, ";;".join(_FILE_TYPES))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(".md")
+        dialog.filterSelected.connect(lambda file_type: dialog.setDefaultSuffix(_FILE_TYPES[file_type]))
+        dialog.fileSelected.connect(self.export)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _write(self, analysis: "Analysis", path: str) -> str | OSError:
+        try:
+            with open(path, "w", encoding="utf-8", errors="replace") as file:
+                file.writelines(self._render(analysis, _STYLES.get(os.path.splitext(path)[1].lower(), "text")))
+        except OSError as error:
+            return OSError(f"Cannot write {path}: {error.strerror}.")
+        return path
+
+    def _written(self, outcome: str | OSError) -> None:
+        if isinstance(outcome, OSError):
+            self.failed.emit(str(outcome))
+        else:
+            self._owner.context.announced.emit(f"Exported to {outcome}.")
+
+    def _copied(self, text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        self._owner.context.announced.emit("Copied the problem.")

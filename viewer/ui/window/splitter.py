@@ -1,0 +1,36 @@
+"""A splitter whose proportions are remembered."""
+
+from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from viewer.ui.context import Context
+
+_SCALE = 100  # sizes larger than any window are taken as proportions
+
+
+class RememberedSplitter(QSplitter):
+    def __init__(self, context: Context, name: str, orientation: Qt.Orientation, shares: dict[QWidget, int]) -> None:
+        super().__init__(orientation, handleWidth=1)
+        self._context, self._name = context, name
+        self._first_sizes = [share * _SCALE for share in shares.values()]
+        for widget in shares:
+            self.addWidget(widget)
+        if not self.restoreState(QByteArray.fromBase64(context.settings.layout.get(name, "").encode())):
+            self.setSizes(self._first_sizes)
+        self._pause = QTimer(self, singleShot=True, interval=300)
+        self._pause.timeout.connect(self._remember)
+        self.splitterMoved.connect(self._moved)
+
+    def uncover(self, part: QWidget) -> None:
+        """Bring back a part that was hidden or dragged shut."""
+        part.show()
+        if self.isVisible() and not self.sizes()[self.indexOf(part)] and part.geometry().isEmpty():
+            self.setSizes(self._first_sizes)
+            self._moved()
+
+    def _moved(self) -> None:
+        self._pause.start()
+
+    def _remember(self) -> None:
+        state = bytes(self.saveState().toBase64().data()).decode()
+        self._context.change_settings(layout={**self._context.settings.layout, self._name: state})
