@@ -48,6 +48,9 @@ STRING = "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocato
         ("A::f()::'lambda0'(int)::operator()(int) const", "A::f::{lambda#2}::operator()", "A::f::{lambda}::operator()"),
         ("A::f()::<lambda(int)>", "A::f::{lambda}", "A::f::{lambda}"),
         ("f()::{lambda()#1}&& std::move<F>(F&)", "std::move<F>", "std::move"),
+        ("ns::A<int>::A<int><class ns::B>(ns::B)", "A<int>::A<B>", "ns::A::A"),
+        ("decltype(f()) ns::call<F, , void>", "call<F, void>", "ns::call"),
+        ("template<class T> typename A<T>::type ns::pick(T)", "pick", "ns::pick"),
         ("main::$_0::operator()() const", "main::$_0::operator()", "main::{lambda}::operator()"),
         ("f()::(lambda at /a/x.cpp:3:12)::operator()", "f::{lambda at x.cpp:3}::operator()", "f::{lambda}::operator()"),
         (
@@ -159,6 +162,7 @@ def test_the_own_name_goes_last():
         ("void f(int, Ts ...) [with Ts = {}]", "void f(int)"),
         ("void f(T&, U&&) [with T = int [3]; U = void (*)(int)]", "void f(int (&)[3], void (*&&)(int))"),
         ("void f(F) [with F = <lambda(int, int)>]", "void f(<lambda(int, int)>)"),
+        ("template<class T> void f(T) [with T = int]", "void f(int)"),
         ("int (&)[3]", "int (&)[3]"),
     ],
 )

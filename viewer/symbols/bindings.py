@@ -42,6 +42,8 @@ def parameter_name(declared: str) -> str:
 
 def substitute(text: str, bindings: Bindings) -> str:
     values = {name: value for declared, value in bindings if (name := parameter_name(declared))}
+    if text.startswith(("template<", "template <")) and (groups := build_tree(text).groups):
+        text = text[groups[0].end :].lstrip()
     uses = sum(len(values.get(name, "")) for _, name, _ in _USE.findall(text))
     if not uses or uses > MAX_NAME_LENGTH:
         return text

@@ -34,7 +34,7 @@ _OPERATOR = (
 _QUALIFIERS = r"(?: ?(?:const|volatile|mutable|&&?)){0,4}"
 _PART = (
     rf"({_OPERATOR}|lambda {SQUARE}|~?(?:{_WORD}|{UNNAMED}|[{CURLY}{QUOTE}{ANGLE}]))"
-    rf"((?:{TAG})*)( ?{ANGLE})?({ROUND}{_QUALIFIERS}(?=::)|(?<='){ROUND})?"
+    rf"((?:{TAG})*)( ?{ANGLE}{{1,2}})?({ROUND}{_QUALIFIERS}(?=::)|(?<='){ROUND})?"
 )
 _PARTS = re.compile(_PART)
 _BUILT_IN = r"(?:unsigned|signed|long|short|int|char|double|__int64|__int128)\b"
@@ -119,9 +119,9 @@ def _read_parts(text: str, groups: int, built_in: bool) -> tuple[tuple[Part, ...
                 continue
             first = groups
             groups += count_marks(word)
-            after_arguments = groups + bool(arguments)
-            parts.append(Part(word, first, groups if arguments else None, after_arguments if parameters else None))
-            groups = after_arguments + bool(parameters)
+            groups += arguments.count(ANGLE)  # MSVC repeats a class's arguments before those of its constructor
+            parts.append(Part(word, first, groups - 1 if arguments else None, groups if parameters else None))
+            groups += bool(parameters)
         parts[:-1] = [part for part in parts[:-1] if not _NAMELESS_SCOPE.fullmatch(part.name)]
     if "::h" in text and len(parts) > 1 and _RUST_HASH.fullmatch(parts[-1].name):
         parts.pop()

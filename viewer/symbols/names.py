@@ -6,6 +6,7 @@ from functools import lru_cache
 from viewer.symbols.bindings import Bindings, split_bindings, substitute
 from viewer.symbols.brief import Brief, brief_of, write_brief
 from viewer.symbols.demangle import SYMBOL, demangle, demangle_all
+from viewer.symbols.eigen.stale_names import with_bound_names
 from viewer.symbols.elision import cut_left, elide
 from viewer.symbols.extents import template_extents
 from viewer.symbols.spelling import Extent, is_declaration
@@ -26,9 +27,9 @@ def parse(text: str, bindings: Bindings = ()) -> Node:
 
 
 def _parse(text: str, bindings: Bindings) -> Node:
-    signature, own_bindings = split_bindings(text)
+    signature, own_bindings = split_bindings(text.replace(", ,", ","))  # GNU's demangler leaves a gap for an empty pack
     bindings += own_bindings
-    return build_tree(substitute(signature, bindings) if bindings else signature)
+    return build_tree(substitute(*with_bound_names(signature, bindings)) if bindings else signature)
 
 
 _parse_small = lru_cache(maxsize=256)(_parse)
@@ -104,8 +105,16 @@ def brief_declaration(node: Node, extent: Extent) -> Brief:
     if trampoline := trampoline_brief(node):
         return trampoline
     if not node.is_function and not (node := _declared(node)).is_function:
-        return brief_of(node)
+        return write_brief(node, Extent.NAME) if _has_bare_result(node) else brief_of(node)
     return write_brief(node, extent if extent is Extent.NAME or node.parameters else Extent.NAME)
+
+
+def _has_bare_result(node: Node) -> bool:
+    """Some tools print a function template's return type but not its parameters."""
+    names, main, _ = node.layout
+    if main is None or main.end < len(node.shape) or main.parts[-1].arguments is None:
+        return False
+    return len(names) > 1 or "decltype" in node.shape
 
 
 def _declared(node: Node) -> Node:

@@ -45,6 +45,7 @@ _SPECIAL_PREFIX = re.compile(
     r"(?:[\w-]+ ){0,2}(?:thunk to|(?:vtable|VTT|typeinfo|name|variable|temporary|clone|routine|function) for) "
 )
 _DECLARATION_PREFIX = re.compile(r"(?:p\w+: )?(?:[\w *&\x01-\x05]|::)*(?:[ *&]|::)")
+_DECORATION = re.compile(r"_\w+|template")
 _FOREIGN = re.compile(r"\.[\w\x01-\x05]|:(?!:)")
 _METHOD_QUALIFIERS = re.compile(r"(?: ?(?:const\b|volatile\b|&&?))*")
 _MEMBER_OPERATOR = re.compile(r"operator ?(?:\(\)|\[\]|=|->)|operator (?!new|delete)\w.*")
@@ -99,7 +100,7 @@ def is_declaration(layout: Layout, shape: str) -> bool:
         main.start == 0 or _SPECIAL_PREFIX.match(shape, 0, main.start) or shape.endswith(">::", 0, main.start)
     ):  # the last has lost its beginning
         return True
-    words = [name for name in layout.names if name.start < main.start and not name.parts[0].name.startswith("_")]
+    words = [name for name in layout.names if name.start < main.start and not _DECORATION.fullmatch(name.parts[0].name)]
     return len(words) <= 1 and _DECLARATION_PREFIX.fullmatch(shape, 0, main.start) is not None
 
 

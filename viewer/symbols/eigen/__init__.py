@@ -21,11 +21,10 @@ def formula_of(text: str, bindings: tuple[tuple[str, str], ...] = ()) -> Formula
 @lru_cache(maxsize=1024)
 def _formula_of(text: str, bindings: tuple[tuple[str, str], ...]) -> Formula | None:
     # Most logs have no Eigen in them, and should not wait for these.
-    from viewer.symbols.eigen.stale_names import with_bound_names
     from viewer.symbols.eigen.statements import find_statement
     from viewer.symbols.eigen.writing import write_formula
     from viewer.symbols.names import parse
 
-    root = parse(*with_bound_names(text, bindings))
+    root = parse(text, bindings)
     term = find_statement(root)
     return write_formula(term, root) if term else None
