@@ -1,5 +1,6 @@
 """Finds the lines that some format recognises, and where in them its text begins."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from functools import cache
@@ -16,6 +17,10 @@ _SIGNS = tuple(sign for format in FORMATS for sign in format.cues + format.hints
 _SIGN_OWNERS = tuple(position for position, format in enumerate(FORMATS) for _ in format.cues + format.hints)
 # Lines that differ only in numbers and addresses have the same anchors.
 _ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
+
+
+_TIGHT_TAG = re.compile(r"(?:(?:[^\s<\"']*+\s++){0,8}?(?:\d{1,3}>|\[[\w,]+\](?:<std\w+>)?:))++(?=\S)")
+_MAX_TAG_END = 200
 
 
 def cues() -> tuple[str, ...]:
@@ -50,6 +55,9 @@ def _encoded(texts: list[str]) -> bytes:
 
 
 def _anchors_in(text: str, owners: set[int]) -> Anchors:
+    # A tag such as `2>` or `[rank0]:` would pass for the start of a path.
+    if (">" in text or "]:" in text) and (tag := _TIGHT_TAG.match(text, 0, _MAX_TAG_END)):
+        text = text[tag.end() :]
     anchors = []
     for owner in sorted(owners):
         format = FORMATS[owner]

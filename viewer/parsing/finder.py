@@ -93,10 +93,10 @@ class TraceFinder:
         limit = start + PASSAGE_SIZES[self._size]
         while True:
             # Many hits mean many processes, and so more lines between two of one process.
-            slack = bisect_left(hits, stop) // 2
-            reach = stop + MAX_HIT_GAP + slack
+            slack = bisect_left(hits, stop)
+            reach = stop + MAX_HIT_GAP + 2 * slack
             near = bisect_left(hits, reach)
-            further = hits[near - 1] + LINES_AFTER + slack // 2 if near else stop
+            further = hits[near - 1] + LINES_AFTER + slack // 4 if near else stop
             if further <= stop or stop >= limit:
                 return start, min(stop, limit), max(reach, stop + MAX_SILENCE)
             stop = further

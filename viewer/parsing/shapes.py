@@ -6,7 +6,7 @@ A shape is a prefix with its fields left open: `[rank3]: ` and `[rank12]: ` have
 import re
 from collections import defaultdict
 from functools import lru_cache
-from itertools import islice
+from itertools import compress, count, islice
 from typing import NamedTuple
 
 from viewer.parsing.lines import ZEROS, Lines
@@ -17,25 +17,28 @@ MAX_SHAPES = 16
 _MAX_EXAMPLES = 2000
 
 _FIELD = r"\w[\w.\-/]*+"
-# pytest's margin, and the start of a path with a blank in it.
-_NOT_A_PREFIX = re.compile(r"(?:^|\s)(?:E|\.{0,2}/[\w./-]*[A-Za-z])$")
+# pytest's margin, the start of a path with a blank in it, and the linker naming itself.
+_NOT_A_PREFIX = re.compile(r"(?<!\S)(?:E|\.{0,2}/[\w./-]*[A-Za-z]) +$|(?<![\w./-])[\w./-]*\bld(?:\.\w+)?: .*")
 
 
 class _Example(NamedTuple):
     separators: tuple[str, ...]  # one more than there are fields, without blanks
     fields: tuple[str, ...]
     changing: tuple[bool, ...]
+    ends_in_blank: bool
 
 
 def infer_shapes(lines: Lines) -> list[re.Pattern[str]]:
     """The longest first. Their groups are the fields that may tell processes apart."""
-    fronts = {
-        text[: -anchors[0].length]: index
-        for index, (text, anchors) in enumerate(zip(lines.texts, lines.anchors, strict=True))
-        if anchors
-    }
-    prefixes = [_prefix_in(front, lines, index) for front, index in fronts.items() if front.strip()]
-    if not prefixes:
+    anchored = list(compress(zip(count(), lines.texts, lines.anchors), lines.anchors))
+    prefixes = dict.fromkeys(text[: -anchors[0].length] for _, text, anchors in anchored if not anchors[0].is_heading)
+    headings = (
+        (index, front)
+        for index, text, anchors in anchored
+        if anchors[0].is_heading and (front := text[: -anchors[0].length]) not in prefixes
+    )
+    prefixes.update({_heading_prefix(front, lines, index): None for index, front in islice(headings, _MAX_EXAMPLES)})
+    if not "".join(prefixes).strip():
         return []
     families: dict[tuple[str, ...], list[_Example]] = defaultdict(list)
     for prefix in islice(dict.fromkeys("\n".join(prefixes).translate(ZEROS).split("\n")), _MAX_EXAMPLES):
@@ -46,15 +49,14 @@ def infer_shapes(lines: Lines) -> list[re.Pattern[str]]:
     return [_shape(frozenset(family)) for family in common]
 
 
-def _prefix_in(front: str, lines: Lines, index: int) -> str:
-    anchor = lines.anchors[index][0]
-    if not anchor.is_heading:
-        return front
-    # A logger's header stays on a heading, so only as much counts as the next line has too.
+def _heading_prefix(front: str, lines: Lines, index: int) -> str:
+    """A logger's header stays on the first line, so only as much counts as the next line has too."""
+    if not front.strip():
+        return ""
     following = next(filter(None, lines.texts[index + 1 : index + 3]), "")
     shared = _shared(front.translate(ZEROS), following[: len(front) + 40].translate(ZEROS))
     # These are recognised in mid-sentence, so only a well-known prefix that names a process counts.
-    if anchor.format.last_resort:
+    if lines.anchors[index][0].format.last_resort:
         length, origin = split_prefix(shared)
         return shared[:length] if origin else ""
     return shared
@@ -85,9 +87,9 @@ def _split_fields(text: str) -> list[str]:
 
 @lru_cache(4096)
 def _example(prefix: str) -> _Example | None:
-    prefix = _NOT_A_PREFIX.sub("", prefix.rstrip()) if len(prefix) <= MAX_PREFIX_LENGTH else ""
+    prefix = _NOT_A_PREFIX.sub("", prefix) if len(prefix) <= MAX_PREFIX_LENGTH else ""
     is_open = prefix.count('"') % 2 or any(prefix.count(left) > prefix.count(right) for left, right in ("()", "[]"))
-    if not prefix.strip() or is_open or re.search(r"\w::\w.*\w$", prefix):
+    if not prefix.strip() or is_open or re.search(r"\w::\w.*\w *$", prefix):
         return None
     spans = [found.span() for found in re.finditer(CHANGING, prefix)]
     fields = list(re.finditer(_FIELD, prefix))
@@ -95,6 +97,7 @@ def _example(prefix: str) -> _Example | None:
         tuple("".join(separator.split()) for separator in _split_fields(prefix)[::2]),
         tuple(field[0] for field in fields),
         tuple(any(start <= field.start() < end for start, end in spans) for field in fields),
+        prefix[-1].isspace(),
     )
 
 
@@ -105,7 +108,8 @@ def _shape(family: frozenset[_Example]) -> re.Pattern[str]:
     for position, separator in enumerate(separators[:-1]):
         values = {re.sub("0+", "0", example.fields[position]) for example in family}
         value = min(values)
-        field = re.escape(value).replace("0", r"\d++") if len(values) == 1 else _FIELD
+        is_random = len(values) > 1 or re.fullmatch(r"[0a-f]{6,}", next(iter(family)).fields[position])
+        field = _FIELD if is_random else re.escape(value).replace("0", r"\d++")
         if any(example.changing[position] for example in family):
             field = LEVEL if all(re.fullmatch(LEVEL, value) for value in values) else _changing_field(values)
         else:
@@ -114,7 +118,9 @@ def _shape(family: frozenset[_Example]) -> re.Pattern[str]:
     last = separators[-1]
     # The bars of a Python exception group look like a prefix, and its rules have a plus in their place.
     parts.append(_separator(last[:-1]) + r"(?:\s*\||(?=\s*\+[-+ ]))" if last.endswith("|") else _separator(last))
-    return re.compile("".join(parts) + (r"[ \t]?" if last else r"(?:[ \t]|$)"))
+    if all(example.ends_in_blank for example in family):
+        parts.append(r"(?:[ \t]|$)" if not last else r"[ \t]?")
+    return re.compile("".join(parts))
 
 
 def _changing_field(values: set[str]) -> str:

@@ -81,7 +81,7 @@ def _names_processes(keys: Sequence[Hashable], anchors: list[Anchors], headings:
     if headless == 0:
         return True
     # A counter never returns to an earlier value.
-    return sum(1 for _ in groupby(anchored_keys)) > len(starts_with_heading)
+    return sum(1 for _ in groupby(filter(starts_with_heading.__contains__, keys))) > len(starts_with_heading)
 
 
 def _counts_frames(fields: Iterator[tuple[str, re.Match[str]]]) -> bool:

@@ -13,7 +13,7 @@ MIN_WIDTH = 40
 MAX_WIDTH = 500
 _USUAL_WIDTHS = frozenset((72, 76, 80, 100, 120, 132, 160, 200))
 # Lines that agree in this many characters, numbers aside, start alike.
-_START_LENGTH = 5
+_START_LENGTH = 4
 _SURE = 3
 # Boxes and rules fill the width by design.
 _EDGES = (*"│╮╯┐┘", "____", "_ _ _", "====", "----")
