@@ -1,10 +1,11 @@
 """Compressed or otherwise encoded bytes, turned into a spool of plain UTF-8 a step at a time."""
 
-import codecs
 import sys
 from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any, NamedTuple
+
+import webencodings
 
 from viewer.logfile.source import Source
 from viewer.logfile.spool import Spool
@@ -18,10 +19,10 @@ LARGEST_STEP = 16 << 20
 class Converted(Spool):
     """Each `refresh` converts more than the last: the first screen comes at once, and the rest in large steps."""
 
-    def __init__(self, source: Source, offset: int = 0) -> None:
+    def __init__(self, source: Source) -> None:
         super().__init__(source.name)
         self.source = source
-        self.consumed = offset
+        self.consumed = 0
         self._step = FIRST_STEP
 
     @property
@@ -48,12 +49,13 @@ class Converted(Spool):
 
 
 class Decoded(Converted):
-    def __init__(self, source: Source, offset: int, encoding: str) -> None:
-        super().__init__(source, offset)
-        self._decoder = codecs.getincrementaldecoder(encoding)("replace")
+    def __init__(self, source: Source, encoding: str) -> None:
+        super().__init__(source)
+        self._decoder = webencodings.IncrementalDecoder(encoding)
 
     def _convert(self) -> bytes:
-        return self._decoder.decode(self._take_input()).encode(errors="replace")
+        text: str = self._decoder.decode(bytes(self._take_input()))
+        return text.encode(errors="replace")
 
 
 class Compression(NamedTuple):

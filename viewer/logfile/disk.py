@@ -46,9 +46,6 @@ class DiskFile(Source):
 
             yield read_into
 
-    def close(self) -> None:
-        """There is nothing to release."""
-
     @contextmanager
     def _checked(self) -> Iterator[tuple[FileIO, os.stat_result]]:
         known, fingerprints = self._status, self._fingerprints

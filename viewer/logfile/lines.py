@@ -46,9 +46,6 @@ class Lines(Source):
 
             yield read_into
 
-    def close(self) -> None:
-        _read_page.cache_clear()
-
     @property
     def count(self) -> int:
         """The lines known so far, with the one that has begun."""

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from viewer.logfile import sniffing
-from viewer.logfile.converted import Converted, Decoded, Decompressed
+from viewer.logfile.converted import Decompressed
 from viewer.logfile.disk import DiskFile
 from viewer.logfile.errors import LogError, ReplacedError, cause_of
-from viewer.logfile.lines import PAGE_SIZE, Lines
+from viewer.logfile.layers import Layers
+from viewer.logfile.lines import PAGE_SIZE
 from viewer.logfile.patterns import lasting_patterns
 from viewer.logfile.pipe import Pipe
 from viewer.logfile.scanning import Cancelled, CueMatcher, Found, Matcher, Scan
@@ -43,19 +44,23 @@ class LogFile:
         self._threads = threads
         self._chosen_encoding = encoding
         self._raw = raw
-        self._converters: list[Converted] = []
+        self._page_size = math.gcd(PAGE_SIZE, block_size)
+        self._layers = Layers(raw, encoding, self._page_size)
         self._cue_scan: Scan[Sequence[int]] | None = None
-        self._arrange()
+
+    @property
+    def encoding(self) -> str:
+        return self._layers.encoding
 
     @property
     def size(self) -> int:
         """The bytes of plain text, as of the last `refresh`."""
-        return self._lines.size
+        return self._layers.lines.size
 
     @property
     def line_count(self) -> int:
         """So far, and with a last line that has no line end."""
-        return self._lines.count
+        return self._layers.lines.count
 
     @property
     def streaming(self) -> bool:
@@ -65,28 +70,28 @@ class LogFile:
     @property
     def behind(self) -> bool:
         """`refresh` has more to decompress or decode."""
-        return any(converter.behind for converter in self._converters)
+        return any(converter.behind for converter in self._layers.converters)
 
     @property
     def progress(self) -> float:
         """How much of the source `scan` has covered."""
         scanned = self._cue_scan.offset if self._cue_scan else 0
-        shares = [(each.consumed, each.source.size) for each in self._converters if each.behind]
+        shares = [(each.consumed, each.source.size) for each in self._layers.converters if each.behind]
         return math.prod(done / total for done, total in [*shares, (scanned, self.size)] if total)
 
     @property
     def notice(self) -> str:
         """Why the text stops short, or ""."""
-        for source in (self._raw, *self._converters):
+        for source in (self._raw, *self._layers.converters):
             if source.notice:
                 return source.notice
             if isinstance(source, Decompressed) and source.cut_off and not self.streaming:
                 return f"{self.name} is cut off; what the archive holds is shown."
-        return ""
+        return self._layers.advice
 
     def read_lines(self, first: int, count: int, limit: int | None = None) -> list[str]:
         """Lines without their ends, each cut to `limit` bytes. Those that the file has lost are empty."""
-        lines = self._lines
+        lines = self._layers.lines
         try:
             return lines.read_lines(first, count, limit)
         except LogError:
@@ -95,7 +100,7 @@ class LogFile:
     def line_size(self, line: int) -> int:
         """In bytes, without reading the line."""
         try:
-            start, stop = self._lines.span_of(line)
+            start, stop = self._layers.lines.span_of(line)
         except LogError:
             return self._lost(0)
         return stop - start
@@ -103,13 +108,13 @@ class LogFile:
     def read_part(self, line: int, start: int, size: int) -> str:
         """Some bytes of a line. Both edges move back to the start of a character, so adjoining parts fit."""
         try:
-            return self._lines.read_part(line, start, size)
+            return self._layers.lines.read_part(line, start, size)
         except LogError:
             return self._lost("")
 
     def read_runs(self, runs: Iterable[tuple[int, int]]) -> Iterator[bytearray]:
         """The bytes of runs of lines (first, count), in pieces of bounded size. Raises LogError."""
-        lines = self._lines
+        lines = self._layers.lines
         for first, count in runs:
             start, stop = lines.offset_of(first), lines.offset_of(first + count)
             for offset in range(start, stop, BLOCK_SIZE):
@@ -124,12 +129,13 @@ class LogFile:
 
     def new_scan(self, matcher: Matcher[Found]) -> Scan[Found]:
         """A pass of its own over this generation's text."""
-        return Scan(self._lines, matcher, self._block_size, self._threads)
+        return Scan(self._layers.lines, matcher, self._block_size, self._threads)
 
     def refresh(self) -> str:
         """Takes in what was written since. If the file was replaced, starts over and says what happened."""
         try:
-            self._extend()
+            if not self._layers.refresh():
+                self._arrange()
         except ReplacedError as error:
             self.reopen()
             return str(error)
@@ -143,57 +149,19 @@ class LogFile:
         self._arrange()
 
     def close(self) -> None:
-        for source in (self._lines, *self._converters, self._raw):
-            source.close()
+        self._layers.close()
+        self._raw.close()
 
     def _lost(self, placeholder: Value) -> Value:
         self.on_lost()
         return placeholder
 
-    def _extend(self) -> None:
-        old_sizes = self._raw.size, self._lines.source.size
-        for source in (self._raw, *self._converters):
-            source.refresh()
-        if old_sizes == (self._raw.size, self._lines.source.size):
-            return
-        # While a log is short, each new byte may change what it seems to be.
-        unsure = min(old_sizes) < sniffing.HEAD_SIZE and self._sniff() != self._sniffed
-        if unsure or (self._lines.bare_cr and _has_line_feed(self._lines.source, old_sizes[1])):
-            self._arrange()
-        else:
-            self._lines.refresh()
-
-    def _sniff(self) -> object:
-        unpacked = next((each for each in self._converters if isinstance(each, Decompressed)), self._raw)
-        head = _head(unpacked)
-        encoding = sniffing.encoding_of(head, self._chosen_encoding)
-        sniffing.refuse_binary(head, encoding[0], self.name)
-        return sniffing.compression_of(_head(self._raw)), encoding, _seems_bare_cr(self._lines.source)
-
     def _arrange(self) -> None:
-        """Stacks up what turns the raw bytes into lines."""
-        source, converters = self._raw, list[Converted]()
-        if compression := sniffing.compression_of(head := _head(source)):
-            converters.append(source := Decompressed(source, compression))
-            source.refresh()
-            head = _head(source)
-        encoding, start = marked = sniffing.encoding_of(head, self._chosen_encoding)
-        sniffing.refuse_binary(head, encoding, self.name)
-        if encoding != sniffing.UTF_8:
-            converters.append(source := Decoded(source, start, encoding))
-            source.refresh()
-            start = 0
-        seems_bare_cr = _seems_bare_cr(source)
-        lines = Lines(
-            source, start, seems_bare_cr and not _has_line_feed(source, 0), math.gcd(PAGE_SIZE, self._block_size)
-        )
-        lines.count_up_to(1)
-
-        for old in self._converters:
-            old.close()
-        self.encoding, self._sniffed = encoding, (compression, marked, seems_bare_cr)
-        self._lines, self._converters, self._cue_scan = lines, converters, None
+        """Starts over from the raw bytes."""
+        old, self._layers = self._layers, Layers(self._raw, self._chosen_encoding, self._page_size)
+        self._cue_scan = None
         self.generation += 1
+        old.close()
 
 
 def open_log(
@@ -225,16 +193,3 @@ def _is_regular_file(path: str) -> bool:
     if stat.S_ISDIR(mode):
         raise LogError(f"{path} is a folder, not a log.")
     return stat.S_ISREG(mode)
-
-
-def _head(source: Source) -> bytes:
-    return bytes(source.read(0, sniffing.HEAD_SIZE))
-
-
-def _seems_bare_cr(source: Source) -> bool:
-    head = _head(source)
-    return b"\n" not in head and b"\r" in head[:-1]
-
-
-def _has_line_feed(source: Source, start: int) -> bool:
-    return any(b"\n" in source.read(offset, BLOCK_SIZE) for offset in range(start, source.size, BLOCK_SIZE))

@@ -1,7 +1,8 @@
 """What the first bytes of a file say about the rest."""
 
-import codecs
 import re
+
+import webencodings
 
 from viewer.logfile.converted import COMPRESSIONS, Compression
 from viewer.logfile.errors import LogError
@@ -9,7 +10,7 @@ from viewer.logfile.errors import LogError
 HEAD_SIZE = 64 << 10
 UTF_8 = "UTF-8"
 
-# For menus. Any other text encoding that Python knows can be named too.
+# For menus. Any other encoding that browsers know can be named too.
 ENCODINGS = (
     UTF_8,
     "UTF-16LE",
@@ -17,9 +18,7 @@ ENCODINGS = (
     "Windows-1252",
     "Windows-1250",
     "Windows-1251",
-    "ISO-8859-1",
-    "CP437",
-    "CP850",
+    "IBM866",
     "KOI8-R",
     "GB18030",
     "Big5",
@@ -27,16 +26,6 @@ ENCODINGS = (
     "EUC-JP",
     "EUC-KR",
 )
-
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF8: UTF_8,
-    codecs.BOM_UTF32_LE: "UTF-32LE",
-    codecs.BOM_UTF32_BE: "UTF-32BE",
-    codecs.BOM_UTF16_LE: "UTF-16LE",
-    codecs.BOM_UTF16_BE: "UTF-16BE",
-}
-# Python's codecs of these names insist on a byte order mark.
-_WITHOUT_MARK = {"utf-8-sig": UTF_8, "utf-16": "UTF-16LE", "utf-32": "UTF-32LE"}
 
 _BINARY_KINDS = {
     b"\x7fELF": "a program, library or core dump",
@@ -59,24 +48,28 @@ def compression_of(head: bytes) -> Compression | None:
 
 
 def encoding_named(label: str, log_name: str) -> str:
-    try:
-        codec = codecs.lookup(label).name
-        b"\xff\\".decode(codec, "replace")  # refuses hex, idna and their like
-    except (LookupError, ValueError):
-        raise LogError(f"Cannot read {log_name}: “{label}” is not a known text encoding.") from None
-    known = (name for name in ENCODINGS if codecs.lookup(name).name == codec)
-    return _WITHOUT_MARK.get(codec) or next(known, codec.upper())
+    # Python spells "latin1" with a hyphen.
+    if encoding := webencodings.lookup(label.lower().replace("latin-", "latin")):
+        return _menu_name(encoding.name)
+    raise LogError(f"Cannot read {log_name}: “{label}” is not a known encoding, such as utf-16le or windows-1252.")
 
 
-def encoding_of(head: bytes, chosen: str | None) -> tuple[str, int]:
-    """The encoding, and the length of its byte order mark, which overrules the user's choice."""
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if head.startswith(mark):
-            return encoding, len(mark)
-    # `cmd /u` and WSL write UTF-16 with no mark. No other log starts with a NUL after each of its letters.
-    if not chosen and head[1:16:2] == bytes(8) and 0 not in head[:16:2]:
-        return "UTF-16LE", 0
-    return chosen or UTF_8, 0
+def encoding_of(head: bytes, chosen: str | None) -> str:
+    """A byte order mark overrules the user's choice."""
+    return _menu_name(webencodings.decode(head[:4], chosen or UTF_8)[1].name)
+
+
+def encoding_advice(head: bytes, encoding: str, log_name: str) -> str:
+    """A sentence if the text will read as nonsense, or ""."""
+    if encoding == UTF_8:
+        for name, zeros, letters in (("utf-16le", head[1:16:2], head[:16:2]), ("utf-16be", head[:16:2], head[1:16:2])):
+            if zeros == bytes(8) and 0 not in letters:
+                return f"{log_name} looks like UTF-16 with no byte order mark: choose the encoding {name} (--encoding)."
+    return ""
+
+
+def _menu_name(name: str) -> str:
+    return next((each for each in ENCODINGS if each.lower() == name), name.upper())
 
 
 def refuse_binary(head: bytes, encoding: str, log_name: str) -> None:
@@ -84,7 +77,7 @@ def refuse_binary(head: bytes, encoding: str, log_name: str) -> None:
     for signature, kind in _BINARY_KINDS.items():
         if head.startswith(signature):
             raise LogError(f"{log_name} is {kind}, not a text log.")
-    if not encoding.startswith(("UTF-16", "UTF-32")):
+    if not encoding.startswith("UTF-16"):
         controls = head.translate(None, _TEXT_BYTES)
         if len(controls) * 20 > len(head) - head.count(0) and len(set(controls)) > 16:
             raise LogError(f"{log_name} holds binary data, not text.")

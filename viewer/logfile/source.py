@@ -22,8 +22,8 @@ class Source(ABC):
     def refresh(self) -> None:
         """Brings `size` up to date."""
 
-    @abstractmethod
-    def close(self) -> None: ...
+    def close(self) -> None:  # noqa: B027 - only some sources hold anything
+        """Releases what it holds. Later reads may raise LogError."""
 
     def read(self, offset: int, size: int) -> bytearray:
         buffer = bytearray(max(0, min(size, self.size - offset)))

@@ -1,0 +1,59 @@
+"""Indexing a log, finding its traces, and exporting them as a whole process."""
+
+import json
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from benchmarks import logs, peers
+from benchmarks.measure import STACKFOLD, best_of, run_process
+from benchmarks.report import Peer, Report
+from viewer.document.log import LogDocument
+from viewer.logfile.log_file import open_log
+from viewer.parsing.finder import cues
+
+
+def run(report: Report) -> None:
+    log = logs.big_log()
+    wc = peers.wc(log)
+    report.time("index 1 GiB", best_of(lambda: _scan(log, ())), wc, times=1.6)
+    report.time("index and cue scan", best_of(lambda: _scan(log, cues())), wc, times=2.5)
+    loading = best_of(lambda: load(log))
+    report.time("every trace found", loading, wc, times=4)
+    _export(report, log, wc)
+
+    near_misses = logs.near_miss_log()
+    peer = peers.wc(near_misses)
+    report.time("index and cue scan, near misses", best_of(lambda: _scan(near_misses, cues())), peer, times=2.5)
+
+    if lnav := peers.lnav(log):
+        report.time("every trace found, beside lnav's load", loading, Peer("lnav", lnav.seconds))
+        report.figure("lnav's peak memory", lnav.megabytes, "MB")
+
+    if report.huge:
+        huge = logs.big_log(10)
+        wc = peers.wc(huge)
+        seconds = best_of(lambda: load(huge), runs=2)
+        report.time("every trace found in 10 GiB", seconds, wc, times=4)
+        report.time("the same, beside 1 GiB", seconds, Peer("1 GiB", loading), times=11)
+
+
+def load(log: Path) -> LogDocument:
+    document = LogDocument(open_log(str(log)))
+    document.load()
+    return document
+
+
+def _scan(log: Path, patterns: Sequence[str]) -> None:
+    for _ in open_log(str(log)).scan(patterns):
+        pass
+
+
+def _export(report: Report, log: Path, wc: Peer) -> None:
+    command = [STACKFOLD, "--export", "json", str(log)]
+    export = run_process(command)
+    report.time(f"--export json ({len(json.loads(export.output)['traces']):,} traces)", export.seconds, wc, times=6)
+    report.figure("--export json, peak memory", export.megabytes, "MB", at_most=100)
+    with tempfile.TemporaryDirectory() as cache:
+        first = run_process(command, runs=1, environment={"XDG_CACHE_HOME": cache})
+    report.time("--export json, first run after installing", first.seconds, wc)
