@@ -79,7 +79,7 @@ class Driver:
         return QGuiApplication.clipboard().text()
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=20_000)
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=10_000)
 
     @property
     def line(self):

@@ -79,6 +79,7 @@ def test_the_scroll_bars_span_more_than_two_to_the_31(log):
     class Endless:
         path = name = "endless"
         size = line_count = 1 << 33
+        streaming = notice = ""
 
         def read_lines(self, first, count, limit):
             return ["x" * limit] * count

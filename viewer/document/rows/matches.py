@@ -2,8 +2,10 @@
 
 import sys
 from collections.abc import Callable
+from copy import copy
 from threading import Event
 
+from viewer.document.line_set import LineSet
 from viewer.document.query import Query, match_spans
 from viewer.document.rows.lines import Lines
 from viewer.document.rows.mapping import Position
@@ -46,12 +48,14 @@ def next_match(
     if origin.line in search.lines and (found := _match_in_line(lines, query, origin, backwards, cancelled)):
         return found
 
-    def index() -> int:
-        return search.lines.rank(origin.line) - 1 if backwards else search.lines.rank(origin.line + 1)
+    def index_in(found: LineSet) -> int:
+        return found.rank(origin.line) - 1 if backwards else found.rank(origin.line + 1)
 
-    if not _wait(search, cancelled, lambda: 0 <= index() < len(search.lines)) or not len(search.lines):
+    is_wanted = _wait(search, cancelled, lambda: 0 <= index_in(search.lines) < len(search.lines))
+    matching = copy(search.lines)
+    if not is_wanted or not matching:
         return None
-    line = search.lines[index() % len(search.lines)]
+    line = matching[index_in(matching) % len(matching)]
     lines.catch_up()
     edge = Position(line, lines.piece_count(line) - 1, sys.maxsize) if backwards else Position(line)
     # A line that matches by its demangled name shows no match.

@@ -1,13 +1,15 @@
 """Show only the lines that match, or come from one process."""
 
+from copy import copy
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 
 from viewer.document.filter import Filter, Filtering
 from viewer.document.levels import Level
+from viewer.document.origins import origin_of
 from viewer.document.query import Query, QueryError, check_query
-from viewer.parsing.prefixes import split_prefix
 from viewer.ui.log.controls import Bar, as_pattern, field, named, set_look, show_status, status_label, text_button
 from viewer.ui.log.reading import Reading
 from viewer.ui.log.search_bar import TYPING_PAUSE_MILLISECONDS
@@ -101,7 +103,7 @@ class FilterBar(Bar):
     def _offer_origins(self) -> None:
         reading = self._reading
         origins = {trace.origin for trace in reading.document.traces} if reading.document else set()
-        origins |= {split_prefix(reading.rows.lines.piece(row.line).plain[:400])[1] for row in reading.screen.visible}
+        origins |= {origin_of(reading.rows.lines.piece(row.line).plain) for row in reading.screen.visible}
         chosen = self.origin.currentText()
         self.origin.blockSignals(True)
         self.origin.clear()
@@ -173,7 +175,10 @@ class FilterBar(Bar):
                 reading.announce(f"The filter was turned off, because it hid line {line + 1:,}.")
                 self.dismiss()
                 return
-        reading.rows.subset = filtering.lines if filtering else None
+        # The old rows stay until there are results, lest each key make the view blink.
+        if not filtering or filtering.searched or filtering.done:
+            # A copy, since the rows must not change between two looks at them.
+            reading.rows.subset = copy(filtering.lines) if filtering else None
         reading.catch_up()
         self.save_button.setEnabled(filtering is not None)
         error = self._error or (filtering.error if filtering else "")

@@ -31,16 +31,8 @@ class Overview(QWidget):
 
     def _content(self) -> object:
         reading, rows = self._reading, self._reading.rows
-        sets = [each is not None and (id(each), len(each)) for each in (rows.subset, reading.matches)]
-        return (
-            rows.line_count,
-            rows.folds,
-            rows.folds.revision,
-            sets,
-            reading.marks,
-            reading.context.colors,
-            self.size(),
-        )
+        marked = rows.folds, rows.folds.revision, reading.matches, reading.marks
+        return rows.line_count, rows.subset, marked, reading.context.colors, self.size()
 
     def _update_if_stale(self) -> None:
         if self._content() != self._pictured:

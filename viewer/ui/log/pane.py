@@ -92,6 +92,7 @@ class LogPane(Pane):
         self._copying.shut_down()
         self.saving.shut_down()
         self._shortener.shut_down()
+        self.view.decoration.shut_down()
 
     def handlers(self) -> Handlers:
         reading, lines = self.reading, self.reading.rows.lines

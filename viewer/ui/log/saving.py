@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from viewer.document.rows.excerpt import excerpt
+from viewer.document.saving import save_lines, save_text
 from viewer.logfile.errors import LogError
 from viewer.ui.background import Background
 from viewer.ui.log.reading import Reading
@@ -41,20 +42,17 @@ class Saving(QObject):
         dialog.open()
 
     def save_filtered(self, path: str) -> None:
-        from viewer.document.filter import save_lines
-
         document, filtering = self._reading.document, self._reading.filtering
 
         def write() -> None:
             if document and filtering:
-                filtering.wait()
+                if not filtering.wait():
+                    raise LogError("Nothing was saved: the filter was changed or stopped before it had finished.")
                 save_lines(document.file, filtering.lines, path, lambda: self._closed)
 
         self._start(write, path)
 
     def save_selection(self, path: str) -> None:
-        from viewer.document.filter import save_text
-
         document, rows, selection = self._reading.document, self._reading.rows, self._reading.caret.selection
         if document and selection:
             parts = excerpt(rows.lines.copy(), rows.subset, *selection)

@@ -1,5 +1,6 @@
 """Search as you type, and step from match to match."""
 
+from copy import copy
 from functools import partial
 from threading import Event
 
@@ -118,7 +119,7 @@ class SearchBar(Bar):
 
     def _take_results(self) -> None:
         if self.search:
-            self._reading.matches, self._error = self.search.lines, self.search.error
+            self._reading.matches, self._error = copy(self.search.lines), self.search.error
         self._reading.changed.emit()
 
     def _show_count(self) -> None:

@@ -1,0 +1,119 @@
+def search(log, text):
+    log.press("Ctrl+F")
+    log.type(text)
+    return log.pane.bars.search
+
+
+def expect_filtered(log, rows):
+    log.until(lambda: log.rows == rows and log.pane.bars.filter.status.text().endswith("lines"))
+
+
+def test_typing_finds_and_counts_and_n_goes_round(log, numbered):
+    bar = search(log.open(numbered(500)), "line 49")
+    log.until(lambda: bar.status.text() == "1 of 11 lines")
+    log.press("Return")
+    assert (log.line, log.view.hasFocus()) == (49, True)
+    assert log.context.colors.match_background in log.colors_at(log.lines.index(49), 0, 7)
+    for key, line in (("N", 490), ("Shift+N", 49), ("Shift+N", 499)):
+        log.press(key)
+        log.until(lambda line=line: log.line == line)
+    assert log.announced == ["The search went on from the end of the log."]
+
+
+def test_back_leads_to_where_typing_began(log, numbered):
+    search(log.open(numbered(500)), "e 1")
+    log.until(lambda: log.line == 1)
+    log.type("23")
+    log.until(lambda: log.line == 123)
+    log.press("Return", "Alt+Left")
+    assert log.line == 0
+
+
+def test_a_bad_pattern_is_explained_in_place(log):
+    bar = search(log.open("a(b\naab\n"), "a(")
+    log.until(lambda: bar.status.text() == "1 of 1 line")
+    bar.regex.click()
+    log.until(lambda: bar.field.property("look") == "error")
+    assert bar.status.text()
+    log.type("a+)b")
+    log.until(lambda: log.line == 1 and bar.field.property("look") == "")
+
+
+def test_escape_ends_the_search_and_n_takes_it_up_again(log):
+    bar = search(log.open("a\nb\nb\n"), "b")
+    log.until(lambda: log.line == 1)
+    log.press("Escape")
+    assert (bar.isHidden(), log.reading.query, log.view.hasFocus()) == (True, None, True)
+    log.press("N")
+    log.until(lambda: log.line == 2)
+
+
+def test_matches_are_found_along_a_long_line_even_across_a_seam(log):
+    filler = "x" * (3 * 16384 - 3)
+    search(log.open(f"{filler}needle{filler}needle{filler}\n"), "needle")
+    log.until(lambda: "needle" in log.rows[0])
+    first = log.reading.screen.left
+    log.press("Return", "N")
+    log.until(lambda: log.reading.screen.left > first + 40_000)
+    assert "needle" in log.rows[0]
+
+
+def test_a_filter_keeps_hides_and_gives_context(log, numbered):
+    log.open(numbered(100)).press("Ctrl+K")
+    log.type("7\t")
+    log.type("line 7")
+    bar = log.pane.bars.filter
+    expect_filtered(log, [f"line {tens}7" for tens in (1, 2, 3, 4, 5, 6, 8, 9)])
+    assert bar.status.text() == "8 of 100 lines"
+    bar.context_lines.setValue(1)
+    log.until(lambda: log.lines[:4] == [16, 17, 18, 26])
+    log.press("Escape")
+    assert log.lines[:2] == [0, 1]
+
+
+def test_one_rank_is_untangled_copied_and_saved(log, tmp_path):
+    log.open("".join(f"[rank{step % 3}]: step {step}\n" for step in range(7))).pane.show_origin("rank 1")
+    expected = ["[rank1]: step 1", "[rank1]: step 4"]
+    expect_filtered(log, expected)
+    log.press("Ctrl+A")
+    assert log.copied().splitlines() == expected
+    log.pane.saving.save_filtered(str(tmp_path / "rank.log"))
+    log.until(lambda: log.announced[-1].startswith("Saved"))
+    assert (tmp_path / "rank.log").read_text().splitlines() == expected
+
+
+def test_a_search_stays_within_the_filter(log, numbered):
+    log.open(numbered(100)).press("Ctrl+K")
+    log.type("5\r")
+    log.until(lambda: log.lines[0] == 5)
+    bar = search(log, "3")
+    log.until(lambda: bar.status.text() == "1 of 2 lines")
+    assert log.line == 35
+
+
+def test_the_filter_gives_way_to_a_line_that_it_hides(log, numbered):
+    log.open(numbered(100)).press("Ctrl+K")
+    log.type("nowhere")
+    expect_filtered(log, [])
+    assert log.view.placeholder() == "No line passes the filter."
+    log.pane.reveal(40)
+    assert 40 in log.lines
+    assert log.announced == ["The filter was turned off, because it hid line 41."]
+
+
+def test_selected_text_is_hidden_on_top_of_what_is_hidden_already(log):
+    log.open("a.b\nc(d\naxb\n")
+    for remaining in (["c(d", "axb"], ["axb"]):
+        log.drag(log.point(0, 0), log.point(0, 3))
+        log.run("hide_selected")
+        expect_filtered(log, remaining)
+
+
+def test_search_and_filter_carry_over_to_the_next_log_of_a_job(log):
+    log.open("keep a\ndrop\n").press("Ctrl+K")
+    log.type("keep\r")
+    expect_filtered(log, ["keep a"])
+    bar = search(log, "b")
+    log.until(lambda: bar.status.text() == "No matches")
+    expect_filtered(log.open("drop b\nkeep b\nkeep bb\n"), ["keep b", "keep bb"])
+    log.until(lambda: bar.status.text() == "2 lines")
