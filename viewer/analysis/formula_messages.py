@@ -2,7 +2,7 @@
 
 import re
 
-_QUOTED = r"[‘']([^‘’']{1,20000})[’']"
+_QUOTED = r"[‘']([^‘’']++)[’']"
 _TYPE = rf"{_QUOTED}(?: [{{(]aka {_QUOTED}[}})])?"
 _SIGN = r"[-+*/]=?|="
 _ALL_SIGNS = re.compile(r"[-+*/%^|&<>=!]+")
