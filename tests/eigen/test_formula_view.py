@@ -32,7 +32,7 @@ def point_on(view, text):
 
 
 def test_shows_formula_remark_legend_and_facts_as_text(view):
-    shown = view.toPlainText().replace("\u200b", "")
+    shown = view.toPlainText()
     for piece in (
         "A.transpose().inverse() + B",
         "reading <i>B</i>",
@@ -79,6 +79,14 @@ def test_a_node_of_the_tree_lights_the_part_that_holds_it(view, qtbot):
     assert lit(view) == ["B", "B"]
     view.light(parse("Other<int>"))
     assert lit(view) == []
+
+
+def test_parts_of_a_chain_that_may_break_are_lit_exactly(view):
+    formula = formula_of("Eigen::Transpose<" * 5 + "Eigen::Matrix3f" + ">" * 5)
+    view.show_formula(formula)
+    for part in formula.parts:
+        view.light(part.node)
+        assert lit(view)[0] == formula.text_of(part)
 
 
 def test_boxes_do_not_overlap_and_a_chosen_one_is_scrolled_into_view(view, qtbot, context):

@@ -78,9 +78,7 @@ def test_parts_nest_and_each_operand_has_its_own_letter():
             "Eigen::MatrixBase<class Eigen::Matrix<double,4,1,0,4,1> >::operator *<class Eigen::Matrix<double,1,4,1,1,4> >",
             "A * B",
         ),
-        (
-            "A = B * C",
-        ),
+        (f"{MATRIX}::Matrix<double, -1, -1, 0, -1, -1><class {PRODUCT} >(const Eigen::EigenBase<{PRODUCT} > &)", "A = B * C"),
         ("CwiseUnaryOp<internal::scalar_opposite_op<float>, const Vector3f>", "-A"),
         (f"Eigen::Product<{MATRIX}, Circulant<double>, 0>", "A * Circulant<double>"),
         (f"Eigen::Product<{MATRIX}, Eigen::Transp", "A * …"),
@@ -144,6 +142,10 @@ def test_facts():
     reduction = "Eigen::TensorReductionOp<Eigen::internal::MaxReducer<float>, const Eigen::array<int, 1UL>, const Eigen::Tensor<float, 3>>"
     formula = formula_of(f"Eigen::TensorEvaluator<const {reduction}, Eigen::GpuDevice>::coeff(long)")
     assert formula.facts == ("On the GPU", "maximum reduces 1 axis of 3", "Gives float, rank 2, ColMajor")
+
+
+def test_operands_that_do_not_fit_give_no_result():
+    assert formula_of("Eigen::Product<Eigen::Matrix3f, Eigen::Vector4f>").facts == ()
 
 
 def test_a_functor_of_the_user_s_is_named_and_gives_no_scalar():

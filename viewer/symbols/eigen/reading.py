@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from viewer.symbols.eigen.disagreements import ASPECTS
 from viewer.symbols.eigen.forms import fill
 from viewer.symbols.eigen.idioms import restore_idiom
 from viewer.symbols.eigen.instances import Instance, instance_of, number_of, text_of
@@ -45,6 +46,8 @@ def apply(name: str, rule: Rule, instance: Instance, children: Sequence[Term]) -
     """The term that `rule` makes of `children`. Numbers in the rule count `instance`'s template arguments."""
     term = Term(name, instance.node, result_of(rule, instance, children))
     term.agree = rule.agree
+    if len(children) == 2 and ASPECTS["size"](term, children[0].traits, children[1].traits):
+        term.traits = term.traits._replace(shape=None)
     kind = next((child.traits.kind for child in children if child.traits.kind != "scalar"), "")
     form = rule.form_for(rule.kind if rule.kind == "tensor" else kind)
     form = _VALUE_SLOT.sub(lambda slot: _value(slot[1], slot[2], instance, children[0]), form)

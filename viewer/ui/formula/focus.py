@@ -32,12 +32,13 @@ class Focus(QObject):
 
     def show(self, explanation: Explanation | None) -> None:
         self.explanation, self.hovered, self.chosen = explanation, None, None
-        operands = explanation.formula.operands if explanation else ()
-        self._positions = {operand.letter: position for position, operand in enumerate(operands)}
+        arrays = explanation.formula.arrays_in(self.parts[0]) if explanation else []
+        self._positions = {part.letter: position for position, part in enumerate(arrays)}
         self.replaced.emit()
 
     def color_of(self, letter: str, colors: Colors) -> str:
-        return colors.series[self._positions[letter] % len(colors.series)]
+        position = self._positions.get(letter)  # scalars have none
+        return colors.muted if position is None else colors.series[position % len(colors.series)]
 
     def is_marked(self, part: Part) -> bool:
         return self.explanation is not None and part.letter in self.explanation.marked

@@ -3,10 +3,13 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from itertools import pairwise
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
+    QFontMetrics,
     QGuiApplication,
     QTextBlockFormat,
     QTextCharFormat,
@@ -22,7 +25,9 @@ from viewer.ui.formula.focus import Focus
 
 MAX_LEGEND_ROWS = 40
 _LETTERS_IN_ROW = 6
+_GAP = 12
 _SCALES = ((32, 1.7), (70, 1.4), (160, 1.15))  # the longest formula that is set at each scale
+_LONG_CHAIN = re.compile(r"\S{28,}")
 _CHAIN_LINK = re.compile(r"(?<=\))(?=\.)")
 _MAY_BREAK = "\u200b"
 
@@ -32,21 +37,25 @@ Span = tuple[int, int]
 class Page:
     """Fills a document, and remembers where in it each part is."""
 
-    def __init__(self, document: QTextDocument, context: Context, focus: Focus, explanation: Explanation) -> None:
+    def __init__(
+        self, document: QTextDocument, context: Context, focus: Focus, explanation: Explanation, width: int
+    ) -> None:
         self._colors, self._focus, self._explanation = context.colors, focus, explanation
         self._fixed = context.font
+        self._small = QFont(context.font)
+        self._small.setPointSizeF(context.font.pointSizeF() * 0.9)
         self._prose = QGuiApplication.font()
         self._prose.setPointSizeF(context.font.pointSizeF())
         self._cursor = QTextCursor(document)
-        self._breaks = [link.start() for link in _CHAIN_LINK.finditer(explanation.formula.text)]
+        self._breaks = _breaks_in(explanation.formula.text)
         self._legend_spans: dict[int, Span] = {}
         self._cursor.beginEditBlock()
         self._write_formula()
         if explanation.remark:
             self._paragraph(explanation.remark, self._colors.error, QFont.Weight.DemiBold)
-        left_out = self._write_legend()
+        left_out = self._write_legend(width)
         facts = [f"{left_out} more types of operand"] * bool(left_out) + list(explanation.formula.facts)
-        self._paragraph("  ·  ".join(facts), self._colors.muted)
+        self._paragraph("  ·  ".join(map(_unbroken, facts)), self._colors.muted)
         self._cursor.endEditBlock()
 
     def spans_of(self, index: int) -> list[Span]:
@@ -67,7 +76,8 @@ class Page:
         text = self._explanation.formula.text
         font = QFont(self._fixed)
         font.setPointSizeF(font.pointSizeF() * next((scale for most, scale in _SCALES if len(text) <= most), 1))
-        self._cursor.insertText(_CHAIN_LINK.sub(_MAY_BREAK, text), _format(font, self._colors.text))
+        pieces = (text[start:end] for start, end in pairwise((0, *self._breaks, len(text))))
+        self._cursor.insertText(_MAY_BREAK.join(pieces), _format(font, self._colors.text))
         painter = QTextCursor(self._cursor)
         for part in self._focus.parts:
             if part.letter or not part.term.name:
@@ -84,7 +94,7 @@ class Page:
             style.setUnderlineColor(QColor(self._colors.error))
         return style
 
-    def _write_legend(self) -> int:
+    def _write_legend(self, width: int) -> int:
         """Operands of one type share a row. Returns how many rows it left out."""
         rows: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         for index, part in enumerate(self._focus.parts):
@@ -93,6 +103,8 @@ class Page:
         shown = list(rows.items())[:MAX_LEGEND_ROWS]
         if not shown:
             return 0
+        letter_columns = max(min(len(indexes), _LETTERS_IN_ROW + 2) for _, indexes in shown) * 2
+        room = width - QFontMetrics(self._fixed).horizontalAdvance("M") * letter_columns - _GAP
         layout = QTextTableFormat()
         layout.setBorder(0)
         layout.setBorderCollapse(False)
@@ -103,15 +115,16 @@ class Page:
         table = self._cursor.insertTable(len(shown), 2, layout)
         for row, ((type_text, description), indexes) in enumerate(shown):
             letters, details = (table.cellAt(row, column) for column in (0, 1))
-            for cell, gap in ((letters, 12), (details, 0)):
+            for cell, gap in ((letters, _GAP), (details, 0)):
                 padding = cell.format().toTableCellFormat()
                 padding.setRightPadding(gap)
                 padding.setBottomPadding(3)
                 cell.setFormat(padding)
             self._write_letters(letters.firstCursorPosition(), indexes)
             cursor = details.firstCursorPosition()
-            cursor.insertText(type_text + "  ", _format(self._fixed, self._colors.text))
-            cursor.insertText(description.replace(" ", "\u00a0"), _format(self._prose, self._colors.muted))
+            cursor.insertText(description + "   ", _format(self._prose, self._colors.text))
+            elided = QFontMetrics(self._small).elidedText(type_text, Qt.TextElideMode.ElideRight, room)
+            cursor.insertText(_unbroken(elided), _format(self._small, self._colors.muted))
         self._cursor.movePosition(QTextCursor.MoveOperation.End)
         return len(rows) - len(shown)
 
@@ -132,6 +145,16 @@ class Page:
             self._cursor.insertBlock()
         self._cursor.setBlockFormat(spacing)
         self._cursor.insertText(text, _format(self._prose, color, weight))
+
+
+def _unbroken(text: str) -> str:
+    return text.replace(" ", "\u00a0")
+
+
+def _breaks_in(text: str) -> list[int]:
+    """Lines break at spaces, and between the calls of a chain that may be too long for one."""
+    chains = _LONG_CHAIN.finditer(text)
+    return [link.start() for chain in chains for link in _CHAIN_LINK.finditer(text, *chain.span())]
 
 
 def _format(font: QFont, color: str, weight: QFont.Weight = QFont.Weight.Normal) -> QTextCharFormat:

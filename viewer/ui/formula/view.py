@@ -1,7 +1,7 @@
 """The formula with its remark, legend and facts."""
 
 from PySide6.QtCore import QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QTextCursor
+from PySide6.QtGui import QColor, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
 from viewer.analysis.formulas import Explanation
@@ -12,6 +12,8 @@ from viewer.ui.formula.diagram import Diagram
 from viewer.ui.formula.focus import Focus
 from viewer.ui.formula.page import Page, Span
 from viewer.ui.formula.surface import Surface
+
+_MARGIN = 12
 
 
 class FormulaView(QTextEdit):
@@ -25,13 +27,14 @@ class FormulaView(QTextEdit):
         self._context = context
         self._focus = Focus(self)
         self._page: Page | None = None
+        self._written_width = 0
         self.diagram = Diagram(context, self._focus)
         self.setAccessibleName("Formula")
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.document().setDocumentMargin(12)
+        self.document().setDocumentMargin(_MARGIN)
         Surface(self, self._focus, self.part_at)
         self._focus.replaced.connect(self._write)
         self._focus.moved.connect(self._show_lit)
@@ -55,10 +58,17 @@ class FormulaView(QTextEdit):
         position = self.document().documentLayout().hitTest(inside, Qt.HitTestAccuracy.ExactHit)
         return self._page.part_at(position) if self._page else None
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.width() != self._written_width:  # types are elided to fit
+            self._write()
+
     def _write(self) -> None:
         explanation = self._focus.explanation
         self.clear()
-        self._page = explanation and Page(self.document(), self._context, self._focus, explanation)
+        self._written_width = self.width()
+        width = self.width() - 2 * _MARGIN - self.verticalScrollBar().sizeHint().width()
+        self._page = explanation and Page(self.document(), self._context, self._focus, explanation, width)
         self.moveCursor(QTextCursor.MoveOperation.Start)
         self._show_lit()
 
