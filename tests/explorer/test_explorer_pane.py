@@ -171,7 +171,7 @@ def test_without_a_template_it_offers_pasting(qtbot, pane, show):
     QGuiApplication.clipboard().setText("std::pair<int,\n    char>")
     with qtbot.waitSignal(pane.shown):
         pane.invitation.field.paste()
-    assert rows(pane) == ["std::pair", "First = int", "Second = char"]
+    assert rows(pane) == ["std::pair<int, char>", "First = int", "Second = char"]
 
 
 def test_a_pasted_line_of_a_log_gives_the_names_in_it(pane, show):

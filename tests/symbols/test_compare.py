@@ -35,7 +35,7 @@ from viewer.symbols.names import parse
             [("Cols of Matrix", "Dynamic", "3")],
         ),
         ("std::tuple<int, char, float>", "std::tuple<int, float>", [("Types[1] of tuple", "char", "nothing")]),
-        ("const X<int>&", "X<char>", [("argument 1 of X", "int", "char"), ("", "const …&", "…")]),
+        ("const X<int>&", "X<char>", [("argument 1 of X", "int", "char"), ("Qualifiers", "const &", "none")]),
         ("X<a::Key>", "X<b::Key>", [("argument 1 of X", "a::Key", "b::Key")]),
         ("X<void (int, char)>", "X<void (int, long)>", [("argument 2", "char", "long")]),
         ("X<void (*)(int)>", "X<void (&)(int)>", [("argument 1", "*", "&")]),
@@ -45,7 +45,7 @@ from viewer.symbols.names import parse
         (
             "X<A<1>::B (int)>",
             "X<A<2>::B (int) const>",
-            [("argument 1 of A", "1", "2"), ("argument 1 of X", "…", "… const")],
+            [("argument 1 of A", "1", "2"), ("Qualifiers of argument 1 of X", "none", "const")],
         ),
     ],
 )

@@ -26,6 +26,10 @@ def test_a_list_that_does_not_fit_has_a_line_for_each_item():
     assert text_of(TYPE, 9, 32) == "Outer<\n  std::vector<Item>,\n  const Pair<int, Box<float>>>"
 
 
+def test_a_list_of_plain_words_fills_its_lines():
+    assert text_of("Sizes<10, 20, 30, 40, 50, 60, 70>", 1, 18) == "Sizes<\n  10, 20, 30, 40,\n  50, 60, 70>"
+
+
 @given(
     st.lists(st.sampled_from([*"<>(),`' a*", "::", "std::allocator<", "const"]), max_size=30).map("".join),
     st.integers(5, 60),
@@ -53,8 +57,8 @@ def test_arguments_are_labelled_from_the_tables():
 
 
 def test_only_a_long_type_that_recurs_gets_an_alias():
-    other = TYPE.replace("Outer", "Other")
-    steps = [arguments_of(parse(name)) for name in (f"f<{TYPE}, int>()", f"g<Wrap<{TYPE} const&>, {other}, int>()")]
+    long, other = (TYPE.replace("Outer", name) for name in ("Recurring" * 3, "Lone" * 7))
+    steps = [arguments_of(parse(name)) for name in (f"f<{long}, int>()", f"g<Wrap<{long} const&>, {other}, int>()")]
     aliases = Aliases(steps)
     assert list(aliases.definitions) == ["T₁"]
     assert aliases.replace(steps[1][0].brief).text == "Wrap<const T₁&>"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from viewer.symbols.arguments import Argument
 from viewer.symbols.brief import Bracket, Brief
 
-_LONG = 40  # characters of the short form
+_LONG = 56  # characters of the short form
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 

@@ -65,6 +65,7 @@ def _look_into(pair: _Pair) -> Iterator[_Pair | Difference]:
             yield Difference(where, *_values(first, second), (one, other))
         return
     if skeletons[0].qualifiers != skeletons[1].qualifiers:
+        where = f"Qualifiers of {where}" if where else "Qualifiers"
         yield Difference(where, skeletons[0].qualifiers, skeletons[1].qualifiers, (one, other), is_qualifier=True)
     for step, other_step in zip(skeletons[0].steps, skeletons[1].steps, strict=True):
         yield from _pair_off(step, group_arguments(one, step), group_arguments(other, other_step))
@@ -77,7 +78,11 @@ def _skeleton(node: Node) -> _Skeleton:
     texts = [step.qualified + node.groups[step.group].opener for step in steps] or [tail]
     before = "const " * texts[0].startswith("const ")
     after = tail if _QUALIFIERS.fullmatch(tail) else ""
-    return _Skeleton((texts[0].removeprefix(before), *texts[1:], tail.removesuffix(after)), f"{before}…{after}", steps)
+    return _Skeleton(
+        (texts[0].removeprefix(before), *texts[1:], tail.removesuffix(after)),
+        f"{before}{after.strip()}".strip() or "none",
+        steps,
+    )
 
 
 def _pair_off(step: Step, firsts: list[Argument], seconds: list[Argument]) -> Iterator[_Pair | Difference]:

@@ -8,6 +8,7 @@ from viewer.symbols.layout import MARK
 from viewer.symbols.spelling import Extent
 from viewer.symbols.tree import Group, Node
 
+_SHORT_LIST = 12  # characters
 _INDENT = "  "
 _MAX_INDENTS = 30  # deeper lines would leave the view, and make the text grow with the square of its depth
 
@@ -42,6 +43,7 @@ class _List(NamedTuple):
     opener: str
     closer: str
     is_open: bool
+    is_flat: bool  # holds no lists
 
 
 class _End(NamedTuple):
@@ -52,7 +54,7 @@ _Token = str | Node | _List | _End | None  # None goes between the items of a li
 
 
 def outline(root: Node, short: bool, is_open: Callable[[Group, int], bool], columns: int) -> Outline:
-    """An open list stays on its line if it fits there, and else has a line for each item."""
+    """An open list stays on its line if it fits there, and else has a line for each item, unless all are words."""
     brief = None
     if short:
         brief = write_brief(root, Extent.SIGNATURE) if root.is_function else brief_of(root)
@@ -84,8 +86,15 @@ def _contents(item: _Item, is_open: Callable[[Group, int], bool]) -> Iterator[_I
             yield piece.opener + piece.closer
             continue
         # Folding `(*)` or `[3]` would only make it harder to read.
-        is_tiny = len(briefs) == 1 and piece.opener != "<" and len(piece.text if brief else group.items[0].text) <= 12
-        opened = _List(group, node, depth + 1, piece.opener, piece.closer, is_tiny or is_open(group, depth + 1))
+        is_tiny = (
+            len(briefs) == 1
+            and piece.opener != "<"
+            and len(piece.text if brief else group.items[0].text) <= _SHORT_LIST
+        )
+        is_flat = not any(inner.groups for inner in group.items)
+        opened = _List(
+            group, node, depth + 1, piece.opener, piece.closer, is_tiny or is_open(group, depth + 1), is_flat
+        )
         yield opened
         for index, inner in enumerate(briefs if opened.is_open else ()):
             if index:
@@ -125,18 +134,17 @@ class _Printer:
         self._columns = columns
         self._pieces: list[str] = []
         self._position = self._line_start = 0
-        self._breaks: list[bool] = []  # for each list being printed
+        self._broken: list[_List | None] = []  # the lists being printed; None for those on one line
         self._indents = 0
 
     def print(self, tokens: list[_Token]) -> Outline:
         folds: dict[Group, Fold] = {}
         spans: dict[Node, tuple[int, int]] = {}
-        for token in tokens:
+        for index, token in enumerate(tokens):
             if isinstance(token, str):
                 self._write(token)
             elif token is None:
-                self._write("," if self._breaks[-1] else ", ")
-                self._start_item()
+                self._separate(following=tokens[index + 2])
             elif isinstance(token, Node):
                 spans[token] = (self._position, self._position)
             elif isinstance(token, _List):
@@ -146,21 +154,33 @@ class _Printer:
                 spans[token.of] = (spans[token.of][0], self._position)
             else:
                 self._write(token.of.closer)
-                self._indents -= self._breaks.pop()
+                self._indents -= self._broken.pop() is not None
                 folds[token.of.group] = folds[token.of.group]._replace(end=self._position)
         return Outline("".join(self._pieces), list(folds.values()), spans)
 
     def _open(self, opened: _List) -> None:
-        fits = self._position - self._line_start + self._lengths[opened.group] < self._columns
-        self._breaks.append(opened.is_open and not fits and self._lengths[opened.group] > 12)
-        self._indents += self._breaks[-1]
+        length = self._lengths[opened.group]
+        breaks = opened.is_open and length > _SHORT_LIST and not self._fits(length)
+        self._broken.append(opened if breaks else None)
         self._write(opened.opener if opened.is_open else opened.opener + ELLIPSIS)
-        self._start_item()
+        if breaks:
+            self._indents += 1
+            self._start_line()
 
-    def _start_item(self) -> None:
-        if self._breaks[-1]:
-            self._line_start = self._position + 1
-            self._write("\n" + _INDENT * min(self._indents, _MAX_INDENTS))
+    def _separate(self, following: _Token) -> None:
+        self._write(",")
+        broken = self._broken[-1]
+        if broken is None or (broken.is_flat and isinstance(following, str) and self._fits(len(following) + 1)):
+            self._write(" ")
+        else:
+            self._start_line()
+
+    def _fits(self, length: int) -> bool:
+        return self._position - self._line_start + length < self._columns
+
+    def _start_line(self) -> None:
+        self._line_start = self._position + 1
+        self._write("\n" + _INDENT * min(self._indents, _MAX_INDENTS))
 
     def _write(self, text: str) -> None:
         self._pieces.append(text)

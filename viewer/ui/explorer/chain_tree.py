@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from viewer.symbols.aliases import Aliases, identity
 from viewer.symbols.arguments import Argument, arguments_of
+from viewer.symbols.brief import brief_of
 from viewer.symbols.elision import elide
 from viewer.symbols.tree import Node
 from viewer.ui import plain
@@ -154,6 +155,8 @@ class ChainTree(QTreeWidget):
             trail=[(f"  new: {', '.join(changed)}", "muted")] * bool(changed),
             aside=step.location,
         )
+        if step.frame is None and not step.root.is_function and step.arguments:  # a type, not a step of a chain
+            row = Row((), brief_of(step.root))
         row.step, row.node = step, step.root
         row.setToolTip(0, plain.tooltip(step.printed_whole))
         self._promise(row, step.arguments)
@@ -177,7 +180,7 @@ class ChainTree(QTreeWidget):
         """Show the operand's letter, or the part of the formula, that a row stands for."""
         if row.node and not row.step:
             self._links.add(row.node)
-            row.formula = self._links.letter(row.node) or self._links.formula_text(row.node)
+            row.formula, row.operand = self._links.part_of(row.node)
 
     def _promise(self, row: Row, arguments: Sequence[Argument]) -> None:
         row.waiting = arguments

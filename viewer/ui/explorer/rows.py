@@ -34,6 +34,7 @@ class Row(QTreeWidgetItem):
         self.node: Node | None = None
         self.waiting: Sequence[Argument] = ()  # made into rows when this one is opened
         self.formula = ""  # the operand's letter or the part of the formula that it stands for
+        self.operand: int | None = None  # which decides its colour
         self.is_dim = self.is_lit = False
         self.setText(0, "".join(text for text, _ in self.runs(200)))
 
@@ -95,22 +96,23 @@ class RowPainter(QStyledItemDelegate):
             painter.setPen(QColor(colors.muted))
             painter.drawText(area, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, row.aside)
             area.setRight(area.right() - aside - _GAP)
-        self._paint_runs(painter, area, row.runs(area.width() // metrics.horizontalAdvance("0")))
+        self._paint_runs(painter, area, row)
         painter.restore()
 
-    def _paint_runs(self, painter: QPainter, area: QRect, runs: list[Run]) -> None:
+    def _paint_runs(self, painter: QPainter, area: QRect, row: Row) -> None:
         metrics, colors = painter.fontMetrics(), self._context.colors
-        for text, color in runs:
+        chip = colors.accent if row.operand is None else colors.series[row.operand % len(colors.series)]
+        for text, color in row.runs(area.width() // metrics.horizontalAdvance("0")):
             shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
             if color == _CHIP:
-                ground = QColor(colors.accent)
+                ground = QColor(chip)
                 ground.setAlpha(36)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(ground)
                 painter.drawRoundedRect(
                     area.x(), area.y() + 2, metrics.horizontalAdvance(shown), area.height() - 4, 4, 4
                 )
-            painter.setPen(QColor(colors.accent if color == _CHIP else getattr(colors, color)))
+            painter.setPen(QColor(chip if color == _CHIP else getattr(colors, color)))
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
             if shown != text:
                 break
