@@ -21,7 +21,7 @@ def drop(driver, data, onto):
         Qt.MouseButton.LeftButton,
         Qt.KeyboardModifier.ShiftModifier,
     )
-    for event in (QDragEnterEvent(point, *how), QDropEvent(QPointF(point), *how)):
+    for event in (QDragEnterEvent(QPointF(point), *how), QDropEvent(QPointF(point), *how)):
         QGuiApplication.sendEvent(driver.window.windowHandle(), event)
         assert event.isAccepted()
         assert event.dropAction() == Qt.DropAction.CopyAction

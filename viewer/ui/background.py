@@ -2,22 +2,44 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
+
+
+class _Relay(QObject):
+    """Emitting on an object that the UI thread is deleting crashes, so threads emit only on this one, which stays."""
+
+    posted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    def _call(self, letter: tuple[QObject, Callable[[], object]]) -> None:
+        owner, callback = letter
+        if isValid(owner):
+            callback()
+
+
+_relay = _Relay()
+
+
+def post(owner: QObject, callback: Callable[[], object]) -> None:
+    """From any thread: call back on the UI thread, unless the owner has been deleted by then."""
+    _relay.posted.emit((owner, callback))
 
 
 class Background(QObject):
     """Runs one piece of work after another on a thread, and drops what a newer request has overtaken."""
 
     finished = Signal(object)
-    _returned = Signal(object, object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._wanted: Callable[[], object] | None = None
         self._turn = threading.Lock()
-        self._returned.connect(self._deliver)
 
     def run(self, work: Callable[[], object]) -> None:
         self._wanted = work
@@ -28,10 +50,8 @@ class Background(QObject):
 
     def _perform(self, work: Callable[[], object]) -> None:
         with self._turn:
-            result = work() if work is self._wanted else None
-        if work is self._wanted:
-            with suppress(RuntimeError):  # the owner was closed meanwhile
-                self._returned.emit(work, result)
+            if work is self._wanted:
+                post(self, partial(self._deliver, work, work()))
 
     def _deliver(self, work: object, result: object) -> None:
         if work is self._wanted:

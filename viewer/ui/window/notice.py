@@ -2,21 +2,21 @@
 
 import sys
 import threading
+from functools import partial
 from types import TracebackType
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from viewer import __version__
 from viewer.ui import plain
+from viewer.ui.background import post
 
 _MOST_SENTENCES = 4
 
 
 class NoticeBar(QWidget):
-    _raised = Signal(str, str)
-
     def __init__(self) -> None:
         super().__init__(visible=False)
         self._sentences: list[str] = []
@@ -30,7 +30,6 @@ class NoticeBar(QWidget):
         plain.column(self, plain.bar(self.text, self.copy_button, dismiss, look="notice"))
         self.copy_button.clicked.connect(self._copy_details)
         dismiss.clicked.connect(self.dismiss)
-        self._raised.connect(self.tell, Qt.ConnectionType.QueuedConnection)
 
     def tell(self, sentence: str, details: str = "") -> None:
         if sentence in self._sentences:
@@ -59,7 +58,8 @@ class NoticeBar(QWidget):
             f"Stackfold {__version__} on {sys.platform}\n{''.join(traceback.format_exception(kind, error, stack))}"
         )
         print(details, file=sys.stderr)
-        self._raised.emit(f"Stackfold met an internal error ({kind.__name__}). Your logs are untouched.", details)
+        sentence = f"Stackfold met an internal error ({kind.__name__}). Your logs are untouched."
+        post(self, partial(self.tell, sentence, details))
 
     def _copy_details(self) -> None:
         QGuiApplication.clipboard().setText("\n".join((*self._sentences, self._details)))

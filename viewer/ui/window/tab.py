@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from viewer.document.job import Job
 from viewer.ui import plain
+from viewer.ui.background import post
 from viewer.ui.context import Context
 from viewer.ui.pane import Handlers, Pane
 from viewer.ui.tree.pane import TreePane
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
 class JobTab(Pane):
     changed = Signal()
     failed = Signal(str)
-    _job_changed = Signal()
 
     def __init__(self, context: Context, job: Job, identity: tuple[str, ...]) -> None:
         super().__init__(context, job.name)
@@ -79,7 +79,6 @@ class JobTab(Pane):
             self.job.close()
 
     def _connect(self) -> None:
-        self._job_changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
         self.context.settings_changed.connect(self._apply_rules)
         self.tree.selected.connect(self._show_selection)
         self.tree.editor_requested.connect(self._open_in_editor)
@@ -101,7 +100,7 @@ class JobTab(Pane):
 
     def _start(self) -> None:
         if not self._closed:
-            self.job.start(self._job_changed.emit)
+            self.job.start(partial(post, self, self._refresh))
 
     def _apply_rules(self) -> None:
         self.job.set_rules(self.context.settings.own_code, self.context.settings.library_code)
