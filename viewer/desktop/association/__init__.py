@@ -7,7 +7,7 @@ from typing import Protocol
 
 from viewer.desktop.errors import DesktopError
 
-__all__ = ["DesktopError", "can_register", "install", "is_default", "uninstall"]
+__all__ = ["DesktopError", "install", "is_default", "uninstall"]
 
 
 class _System(Protocol):
@@ -44,14 +44,9 @@ def is_default() -> bool:
         return system.is_default()
 
 
-def can_register() -> bool:
-    """macOS knows only application bundles."""
-    return sys.platform != "darwin" or getattr(sys, "frozen", False)
-
-
 @contextmanager
 def _system(failure: str) -> Iterator[_System]:
-    if not can_register():
+    if sys.platform == "darwin" and not getattr(sys, "frozen", False):
         raise DesktopError("On macOS only Stackfold.app can be registered, not a copy installed with pip.")
     if sys.platform == "win32":
         from viewer.desktop.association import windows as system
