@@ -108,16 +108,18 @@ def test_windows_says_when_only_the_user_can_change_the_default(winreg):
 def test_macos_registers_the_bundle_and_restores_the_handler(monkeypatch):
     handlers, tool = ["com.apple.Console"], Mock()
     monkeypatch.setattr(association, "sys", SimpleNamespace(platform="darwin", frozen=True))
-    monkeypatch.setattr(macos, "sys", SimpleNamespace(executable="/Applications/Stackfold.app/Contents/MacOS/stackfold"))
+    monkeypatch.setattr(
+        macos, "sys", SimpleNamespace(executable="/Applications/Stackfold.app/Contents/MacOS/stackfold")
+    )
     monkeypatch.setattr(macos, "tool_output", tool)
-    monkeypatch.setattr(macos, "_log_handler", lambda: handlers[-1].lower())
+    monkeypatch.setattr(macos, "_log_handler", lambda: handlers[-1])
     monkeypatch.setattr(macos, "_set_log_handler", handlers.append)
     association.install()
     assert tool.call_args.args[1:] == ("-f", "/Applications/Stackfold.app")
     assert not association.is_default()
     association.install(make_default=True)
     association.uninstall()
-    assert handlers == ["com.apple.Console", macos.BUNDLE_IDENTIFIER, "com.apple.console"]
+    assert handlers == ["com.apple.Console", macos.BUNDLE_IDENTIFIER, "com.apple.Console"]
 
 
 def test_macos_needs_the_bundle(monkeypatch):

@@ -14,7 +14,9 @@ AWKWARD = "-c $(x) `y`; 'a' \"b\" {line} 100% 源.cc"
 @pytest.fixture(autouse=True)
 def only_our_programs(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
-    on_path = {name: e._replace(programs=[p for p in e.programs if "/" not in p]) for name, e in editors.EDITORS.items()}
+    on_path = {
+        name: e._replace(programs=[p for p in e.programs if "/" not in p]) for name, e in editors.EDITORS.items()
+    }
     monkeypatch.setattr(editors, "EDITORS", on_path)
 
 

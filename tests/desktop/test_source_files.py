@@ -69,7 +69,8 @@ def test_the_longest_mapping_comes_before_the_path_itself(write, find, tmp_path)
     ("logged", "prefix", "folder"),
     [
         ("/ci/job/src/a.cc", "/ci/job", "mine"),
-        (r"C:\CI\SRC\a.cc", "C:/CI", "mine"),
+        (r"C:\CI\src\a.cc", "C:/CI", "mine"),
+        (r"C:\CI\SRC\a.cc", "C:/CI/SRC", "mine/src"),
         ("/src/a.cc", "/src", "mine/src"),
         ("../src/a.cc", "..", "mine"),
         ("a.cc", "a.cc", "mine/src/a.cc"),

@@ -78,20 +78,24 @@ def _default_for(mime_type: str) -> str:
     """Asked of the desktop's own tools. A type with no application of its own opens as plain text does."""
     found = re.match(r"Default application for .*: (.+)", tool_output("gio", "mime", mime_type))
     answer = found[1] if found else tool_output("xdg-mime", "query", "default", mime_type)
-    names = _names(answer) or _names(_general_list().entries(DEFAULTS).get(mime_type, ""))
+    names = _names(answer) or _names(_deciding_list(mime_type).entries(DEFAULTS).get(mime_type, ""))
     if names:
         return names[0]
     return "" if mime_type == _TEXT else _default_for(_TEXT)
 
 
 def _set_default(mime_type: str, application: str) -> None:
-    # A list for the running desktop, such as kde-mimeapps.list, overrides the general one.
-    desktops = os.environ.get("XDG_CURRENT_DESKTOP", "").lower().split(":")
-    lists = (MimeApps(user_config_path() / f"{desktop}-mimeapps.list") for desktop in desktops)
-    apps = next((apps for apps in lists if mime_type in apps.entries(DEFAULTS)), _general_list())
+    apps = _deciding_list(mime_type)
     before = apps.entries(DEFAULTS).get(mime_type, "")
     common.record_replacement(f"{apps.path.name} {mime_type}", before, f"{application};")
     apps.put(DEFAULTS, mime_type, f"{application};")
+
+
+def _deciding_list(mime_type: str) -> MimeApps:
+    """A list for the running desktop, such as kde-mimeapps.list, overrides the general one."""
+    desktops = os.environ.get("XDG_CURRENT_DESKTOP", "").lower().split(":")
+    lists = (MimeApps(user_config_path() / f"{desktop}-mimeapps.list") for desktop in desktops)
+    return next((apps for apps in lists if mime_type in apps.entries(DEFAULTS)), _general_list())
 
 
 def _general_list() -> MimeApps:

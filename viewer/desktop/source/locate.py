@@ -30,7 +30,8 @@ def locate(logged: str, log_folder: str, settings: Settings) -> Match:
     for path in (*_mapped(logged, settings.path_mappings), beside_log):
         if is_here(path):
             return Match((os.path.realpath(path) if ".." in path else os.path.normpath(path),))
-    lengths = {path: _shared_suffix(logged, path) for path in _files_named(parts[-1], settings.checkouts)}
+    wanted, namesakes = _comparable(logged, logged), _files_named(parts[-1], settings.checkouts)
+    lengths = {path: _shared_end(wanted, _comparable(path, logged)) for path in namesakes}
     longest = max(lengths.values(), default=0)
     if not longest:
         return Match()
@@ -43,7 +44,7 @@ def mapping_for(logged: str, local: str) -> dict[str, str]:
     """The mapping to remember once `logged` is known to be `local`: what is left of each without their shared end."""
     parts = _parts(logged)
     # One name stays, or the mapping would claim every path.
-    shared = min(_shared_suffix(logged, local), len(parts) - (1 if parts[0] else 2))
+    shared = min(_shared_end(parts, _parts(local)), len(parts) - (1 if parts[0] else 2))
     for _ in range(shared):
         parts.pop()
         local = os.path.dirname(local)
@@ -83,6 +84,6 @@ def _files_named(name: str, checkouts: tuple[str, ...]) -> list[str]:
     return found
 
 
-def _shared_suffix(logged: str, local: str) -> int:
-    pairs = zip(reversed(_comparable(logged, logged)), reversed(_comparable(local, logged)), strict=False)
+def _shared_end(logged: list[str], local: list[str]) -> int:
+    pairs = zip(reversed(logged), reversed(local), strict=False)
     return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
