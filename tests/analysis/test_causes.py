@@ -121,3 +121,14 @@ def test_a_native_and_a_python_report_of_one_signal_are_one_problem():
     python = stack("step a.py:3", language=Language.PYTHON)
     second = trace(Kind.CRASH, "SIGSEGV", python, details={"signal": "SIGSEGV"}, first_line=12)
     assert len(titles(crash("Draw", first_line=1), second._replace(format="faulthandler"))) == 1
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["RuntimeError: DataLoader worker (pid 9) is killed by signal: Bus error", "ConnectionResetError: reset by peer"],
+)
+def test_what_is_usually_a_consequence_is_the_cause_when_nothing_else_is(title):
+    own = exception(title, "fetch data.py:3", "<module> train.py:40", rank=2)
+    first = analyse([peer_closed(0), peer_closed(1), own]).problems[0]
+    assert (first.title, first.standing) == (title, Standing.CAUSE)
+    assert titles(own, bad_batch(3))[0].startswith("ValueError")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Sequence
 from operator import itemgetter
 
-from viewer.analysis.consequences import consequence_in, own_words
+from viewer.analysis.signs import consequence_in_text, own_words
 from viewer.analysis.ownership import USER, Owners
 from viewer.analysis.rules import anchored, base_name
 from viewer.model import Frame, Kind, Language, Role, Severity, Stack, Trace
@@ -70,8 +70,8 @@ class _Spelling:
         title = without_numbers(own_words(trace).partition("\n")[0] if trace.title.endswith("…") else trace.title)
         if title not in self._failures:
             # One peer's death is "closed", "reset" or "broken pipe" to the others, by chance.
-            consequence = consequence_in(trace._replace(message="", title=title, stacks=(), details=()))
-            self._failures[title] = consequence.reason if consequence and consequence.peer else title
+            consequence = consequence_in_text(title)
+            self._failures[title] = consequence.reason if consequence and consequence.source == "peer" else title
         return self._failures[title]
 
     def _path(self, stack: Stack) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from viewer.analysis.activity import activity_of, lock_waiters
 from viewer.analysis.exits import is_launchers_summary
-from viewer.analysis.formulas import Explanation, explain_frame
+from viewer.analysis.formulas import Explanation, explain_frame, explain_message
 from viewer.analysis.outline import ROLE_LABELS, exception_line, ordered_stacks, own_frame
 from viewer.analysis.ownership import Ownership
 from viewer.analysis.problems import Analysis, Problem, Standing
@@ -47,6 +47,8 @@ def summarise(analysis: Analysis, problem: Problem, index: int | None = None) ->
         *_call_path(analysis, index, path),
         *(step for position in further[:_FURTHER_STACKS] if (step := _stack_step(analysis, index, position))),
     )
+    if index == problem.traces[0]:
+        steps += tuple(_joined_steps(analysis, problem))
     times = counted(problem.occurrences, "time") if problem.occurrences > 1 else ""
     return Summary(
         verdict_of(analysis, problem),
@@ -55,7 +57,7 @@ def summarise(analysis: Analysis, problem: Problem, index: int | None = None) ->
         _message(problem, trace),
         steps,
         max(0, len(further) - _FURTHER_STACKS),
-        _explanation(trace, steps[0].place) if steps else None,
+        _explanation(analysis, steps[0].place) if steps else explain_message(trace),
     )
 
 
@@ -69,7 +71,8 @@ def verdict_of(analysis: Analysis, problem: Problem) -> str:
     return "Likely consequence" if problem.standing is Standing.CONSEQUENCE else "Warning"
 
 
-def _explanation(trace: Trace, place: Place) -> Explanation | None:
+def _explanation(analysis: Analysis, place: Place) -> Explanation | None:
+    trace = analysis.traces[place.trace]
     return explain_frame(trace, trace.stacks[place.stack or 0], place.frame or 0)
 
 
@@ -94,6 +97,14 @@ def _call_path(analysis: Analysis, index: int, path: list[int]) -> Iterator[Step
     elif place := own[0] if own else _library_frame(analysis, index, path[0]):
         yield Step(label, place, analysis.frame_at(place), "" if own else "no frame is your own")
     yield from (Step(caller, place, analysis.frame_at(place)) for place in own[1:])
+
+
+def _joined_steps(analysis: Analysis, problem: Problem) -> Iterator[Step]:
+    """Where a second handler, such as Python's, saw the same signal."""
+    for index in problem.traces[problem.occurrences :][:1]:
+        path = list(ordered_stacks(analysis, analysis.traces[index])[:1])
+        for place in islice(_distinct_own_frames(analysis, index, path), 1):
+            yield Step("also in", place, analysis.frame_at(place))
 
 
 def _distinct_own_frames(analysis: Analysis, index: int, path: list[int]) -> Iterator[Place]:

@@ -1,0 +1,94 @@
+"""What a single trace shows of whether it is the cause of a job's failure."""
+
+from functools import cache
+from typing import NamedTuple
+
+from viewer.analysis.activity import activity_of
+from viewer.analysis.exits import reporter
+from viewer.analysis.ownership import Owners
+from viewer.analysis.rules import Pieces, read_tables
+from viewer.model import Kind, Language, Role, Trace
+
+BUILD_KINDS = (Kind.COMPILER, Kind.LINKER)
+
+_CHARACTERS_READ = 2000
+_COLLECTIVE_WORDS = ("nccl", "gloo", "c10d", "torch.distributed", "collective", "tcpstore", "mpi_", "horovod")
+_PYTHON_ENTRIES = ("<", "_run_module_as_main", "_bootstrap")
+_LAST_RAISED = (Role.FAILURE, Role.CREATION)  # the latter where a worker's exception was raised again
+
+
+class Consequence(NamedTuple):
+    order: int
+    reason: str
+    source: str  # where the real failure would be: "child", "peer" or "outside"
+
+
+def consequence_in(trace: Trace) -> Consequence | None:
+    if trace.kind in (Kind.CHECKER, Kind.DUMP, Kind.UNREAD) or reporter(trace) == "system":
+        return None
+    return consequence_in_text(f"{dict(trace.details).get('signal', '')} {_first_words(trace)}")
+
+
+def consequence_in_text(text: str) -> Consequence | None:
+    found = min(_phrases().find(text.lower()), default=None)
+    return None if found is None or found.source == "itself" else found
+
+
+def own_words(trace: Trace) -> str:
+    """The message from its title on: the lines before that may be about something else."""
+    start = trace.message.find(trace.title.removesuffix("…"))
+    text = trace.message[start:] if start >= 0 else f"{trace.title}\n{trace.message}"
+    return text[:_CHARACTERS_READ]
+
+
+def in_collective(owners: Owners, trace: Trace) -> bool:
+    """Whether it failed while talking to other ranks, by its frames or its words."""
+    if trace.kind in BUILD_KINDS or reporter(trace):
+        return False
+    words = _first_words(trace).partition("\n")[0].lower()
+    failed = (stack for stack in trace.stacks if stack.role is Role.FAILURE)
+    return any(word in words for word in _COLLECTIVE_WORDS) or any(activity_of(owners, s).collective for s in failed)
+
+
+def was_caught(trace: Trace) -> bool:
+    """A traceback begins at the frame that caught it, so an uncaught one begins at the program's or thread's start."""
+    outermost = _outermost_python_function(trace)
+    return bool(outermost) and not (outermost.startswith(_PYTHON_ENTRIES) or is_test(trace) or reporter(trace))
+
+
+def is_test(trace: Trace) -> bool:
+    return "test" in dict(trace.details) or _outermost_python_function(trace).startswith(("test", "setUp"))
+
+
+def is_leak(trace: Trace) -> bool:
+    return bool(trace.stacks) and all(stack.role is Role.ALLOCATION for stack in trace.stacks)
+
+
+def is_bare_signal(trace: Trace) -> bool:
+    return trace.kind is Kind.CRASH and not trace.stacks and trace.title.startswith("SIG")
+
+
+def _outermost_python_function(trace: Trace) -> str:
+    if trace.kind is not Kind.EXCEPTION:
+        return ""
+    stacks = [s for s in trace.stacks if s.language is Language.PYTHON and s.role in _LAST_RAISED and s.frames]
+    return (stacks[0].frames[-1].function or "") if stacks else ""
+
+
+def _first_words(trace: Trace) -> str:
+    """Of a chain of exceptions, the earliest says what happened."""
+    if trace.kind in BUILD_KINDS:
+        return trace.title
+    first = trace.stacks[0] if trace.stacks else None
+    if first and first.role is Role.CAUSE and first.language is Language.PYTHON and first.message:
+        return f"{first.label}: {first.message[:_CHARACTERS_READ]}"
+    return own_words(trace)
+
+
+@cache
+def _phrases() -> Pieces[Consequence]:
+    return Pieces(
+        (phrase, Consequence(order, reason, table["from"]))
+        for order, (reason, table) in enumerate(read_tables("consequences").items())
+        for phrase in table["phrases"].splitlines()
+    )
