@@ -132,3 +132,14 @@ def test_what_is_usually_a_consequence_is_the_cause_when_nothing_else_is(title):
     first = analyse([peer_closed(0), peer_closed(1), own]).problems[0]
     assert (first.title, first.standing) == (title, Standing.CAUSE)
     assert titles(own, bad_batch(3))[0].startswith("ValueError")
+
+
+def test_a_timeout_that_is_logged_and_then_thrown_is_one_problem():
+    words = "Watchdog caught collective operation timeout"
+    thrown = [crash("ncclCommWatchdog", title=f"{words}: WorkNCCL", signal="SIGABRT") for _ in range(3)]
+    (problem,) = analyse([*(death(words, "", rank=rank) for rank in (0, 1, 3)), *thrown]).problems
+    assert (problem.occurrences, problem.origins) == (3, "ranks 0, 1, 3")
+
+
+def test_a_cancelled_job_step_follows_from_the_failure_printed_after_it():
+    assert titles(death("Job cancelled", "system"), bad_batch(2))[0].startswith("ValueError")

@@ -26,6 +26,7 @@ class Suspect:
 
     def __init__(self, traces: Sequence[Trace], indexes: list[int], owners: Owners) -> None:
         self.indexes = indexes
+        self.reports: list[int] = []  # other traces that tell of the same occurrences
         self.trace = trace = traces[indexes[0]]
         self.ranks = {rank for index in indexes if (rank := traces[index].rank) is not None}
         self.title = trace.title
@@ -62,10 +63,11 @@ def rank_groups(traces: Sequence[Trace], groups: Sequence[list[int]], owners: Ow
         return [suspect for suspect in suspects if suspect.standing is standing]
 
     _demote_aftermath(traces, those(Standing.CAUSE))
+    _demote_collectives(those(Standing.CAUSE))
     suspects += _judge_summaries(summaries, those(Standing.CAUSE), those(Standing.CONSEQUENCE))
     _promote_unexplained(those(Standing.CAUSE), those(Standing.CONSEQUENCE))
     causes = _order_causes(those(Standing.CAUSE), {rank for summary in summaries for rank in summary.ranks})
-    consequences = sorted(those(Standing.CONSEQUENCE), key=_remoteness)
+    consequences = _join_retellings(sorted(those(Standing.CONSEQUENCE), key=_remoteness), owners)
     warnings = sorted(those(Standing.WARNING), key=lambda suspect: own_line(suspect.trace, owners) is None)
     unread = [suspect for suspect in those(Standing.INFO) if suspect.trace.kind is not Kind.DUMP]
     dumps = _order_dumps([suspect for suspect in those(Standing.INFO) if suspect.trace.kind is Kind.DUMP])
@@ -95,6 +97,14 @@ def _demote_aftermath(traces: Sequence[Trace], causes: Sequence[Suspect]) -> Non
             suspect.judge(Standing.CONSEQUENCE, "the same process had failed already")
         elif not (suspect.caught or suspect.collective or signs.is_test(suspect.trace)):
             failed |= struck
+
+
+def _demote_collectives(causes: Sequence[Suspect]) -> None:
+    """One rank's failure makes the others' collectives fail, in more words than any list can hold."""
+    if any(suspect.trace.stacks and not (suspect.collective or suspect.caught) for suspect in causes):
+        for suspect in causes:
+            if suspect.collective:
+                suspect.judge(Standing.CONSEQUENCE, "it failed while talking to other ranks")
 
 
 def _process(trace: Trace) -> int | str | None:
@@ -172,6 +182,21 @@ def _order_causes(causes: list[Suspect], named_ranks: set[int]) -> list[Suspect]
         elif suspect.trace.kind not in signs.BUILD_KINDS:
             suspect.reason = suspect.reason or "nothing shows that it follows from another failure"
     return ordered
+
+
+def _join_retellings(consequences: Sequence[Suspect], owners: Owners) -> list[Suspect]:
+    """A watchdog logs a timeout, throws it and throws it again. With no own line to tell them apart, they are one."""
+    alike: dict[object, list[Suspect]] = {}
+    for suspect in consequences:
+        is_retelling = suspect.collective and suspect.consequence and not own_line(suspect.trace, owners)
+        alike.setdefault(suspect.reason if is_retelling else suspect, []).append(suspect)
+    joined = []
+    for group in alike.values():
+        fullest = max(group, key=lambda suspect: (bool(suspect.trace.stacks), len(suspect.title)))
+        fullest.reports += [index for suspect in group if suspect is not fullest for index in suspect.indexes]
+        fullest.ranks = fullest.ranks.union(*(suspect.ranks for suspect in group))
+        joined.append(fullest)
+    return joined
 
 
 def _remoteness(suspect: Suspect) -> tuple[bool, int]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Hashable, Iterable, Sequence
 from operator import itemgetter
 
-from viewer.analysis.signs import consequence_in_text, own_words
 from viewer.analysis.ownership import USER, Owners
 from viewer.analysis.rules import anchored, base_name
+from viewer.analysis.signs import consequence_in_text, own_words
 from viewer.model import Frame, Kind, Language, Role, Severity, Stack, Trace
 
 _NUMBERS = re.compile(r"(?:0x[0-9a-fA-F]++|\(nil\)|-?\d++)(?:[,.:x]? ?-?\d++)*+")

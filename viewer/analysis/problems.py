@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from viewer.analysis.activity import as_hang
-from viewer.analysis.causes import Standing, rank_groups
+from viewer.analysis.causes import Standing, Suspect, rank_groups
 from viewer.analysis.exits import repeated_deaths
 from viewer.analysis.grouping import group_traces
 from viewer.analysis.order import reading_order
 from viewer.analysis.ownership import Owners, Ownership
-from viewer.analysis.wording import names_of, origin_of
+from viewer.analysis.wording import distinct_ends, names_of, numbered
 from viewer.model import Frame, Place, Role, Trace
 
 __all__ = ["Analysis", "Problem", "Standing", "analyse"]
@@ -22,7 +22,7 @@ class Problem(NamedTuple):
     reason: str  # why it ranks there, in a line
     origins: str  # who had it: "ranks 0-6, 8-1023"
     blame: Place | None  # its innermost own frame
-    occurrences: int = 1  # the traces beyond these are a shell's word of the same deaths
+    occurrences: int = 1  # the traces beyond these only tell of the same deaths again, as a shell does
 
 
 class Analysis:
@@ -48,20 +48,30 @@ def analyse(traces: Sequence[Trace], own_code: Sequence[str] = (), library_code:
     for report, index in repeats.items():
         reports.setdefault(index, []).append(report)
     groups = group_traces(traces, (index for index in range(len(traces)) if index not in repeats), owners)
-    several_files = len({trace.path for trace in traces}) > 1
+    file_names = distinct_ends({trace.path for trace in traces})
     problems = tuple(
         Problem(
             suspect.title,
-            (*suspect.indexes, *(report for index in suspect.indexes for report in reports.get(index, ()))),
+            _with_reports(suspect.indexes + suspect.reports, reports),
             suspect.standing,
             suspect.reason,
-            names_of(origin_of(traces[index], several_files) for index in suspect.indexes),
+            _origins(traces, suspect, file_names),
             _blame(owners, suspect.indexes[0], suspect.trace),
             len(suspect.indexes),
         )
         for suspect in rank_groups(traces, groups, owners)
     )
     return Analysis(traces, problems, owners)
+
+
+def _with_reports(indexes: list[int], reports: dict[int, list[int]]) -> tuple[int, ...]:
+    return (*indexes, *(report for index in indexes for report in reports.get(index, ())))
+
+
+def _origins(traces: Sequence[Trace], suspect: Suspect, file_names: dict[str, str]) -> str:
+    unranked = (traces[index] for index in suspect.indexes if traces[index].rank is None)
+    others = names_of(trace.origin or file_names.get(trace.path, "") for trace in unranked)
+    return ", ".join(filter(None, (numbered("rank", suspect.ranks) if suspect.ranks else "", others)))
 
 
 def _blame(owners: Owners, index: int, trace: Trace) -> Place | None:

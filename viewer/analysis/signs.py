@@ -24,7 +24,7 @@ class Consequence(NamedTuple):
 
 
 def consequence_in(trace: Trace) -> Consequence | None:
-    if trace.kind in (Kind.CHECKER, Kind.DUMP, Kind.UNREAD) or reporter(trace) == "system":
+    if trace.kind in (Kind.CHECKER, Kind.DUMP, Kind.UNREAD):
         return None
     return consequence_in_text(f"{dict(trace.details).get('signal', '')} {_first_words(trace)}")
 

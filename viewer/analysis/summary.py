@@ -83,7 +83,7 @@ def _call_path(analysis: Analysis, index: int, path: list[int]) -> Iterator[Step
     first = trace.stacks[path[0]]
     if first.role is not Role.FAILURE and (len(trace.stacks) > 1 or first.role is not Role.THREAD):
         label = ""
-    elif trace.kind is Kind.DUMP:
+    elif trace.kind is Kind.DUMP or dict(trace.details).get("signal") in ("SIGTERM", "SIGINT"):
         label = "stopped in"
     else:
         label = "failed in" if trace.severity is Severity.ERROR else "raised in"

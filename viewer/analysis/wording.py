@@ -1,10 +1,11 @@
 """The words and short forms that panes and exports share."""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
 from viewer.analysis.rules import base_name
-from viewer.model import Frame, Trace
+from viewer.model import Frame
 from viewer.symbols.names import short_name
 
 _ORIGINS_NAMED = 12
@@ -56,7 +57,10 @@ def names_of(names: Iterable[str]) -> str:
     return listed([numbered(noun, found) for noun, found in numbers.items()] + others)
 
 
-def origin_of(trace: Trace, several_files: bool) -> str:
-    if trace.rank is not None:
-        return f"rank {trace.rank}"
-    return trace.path if several_files and not trace.origin else trace.origin
+def distinct_ends(paths: Collection[str]) -> dict[str, str]:
+    """The files of a job, each without the folder that all are in. A lone file needs no name."""
+    if len(paths) < 2:
+        return {}
+    shared = os.path.commonprefix(list(paths))
+    start = max(shared.rfind("/"), shared.rfind("\\")) + 1
+    return {path: path[start:] for path in paths}
