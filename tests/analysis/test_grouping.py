@@ -22,7 +22,10 @@ def test_ranks_are_told_as_ranges():
 
 
 def test_each_file_of_a_job_is_an_origin():
-    assert analyse([crash("Run", path="/job/a.log"), crash("Run", path="/job/b.log")]).problems[0].origins == "a.log, b.log"
+    assert (
+        analyse([crash("Run", path="/job/a.log"), crash("Run", path="/job/b.log")]).problems[0].origins
+        == "a.log, b.log"
+    )
 
 
 def test_different_failures_never_merge():

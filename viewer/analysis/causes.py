@@ -1,6 +1,6 @@
 """Ranks a job's failures, with the likely cause first, and says why."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum, auto
 
 from viewer.analysis import signs
@@ -24,11 +24,11 @@ class Standing(StrEnum):
 class Suspect:
     """A group of traces while it is being judged. It starts with the standing that it has on its own."""
 
-    def __init__(self, traces: Sequence[Trace], indexes: list[int], owners: Owners) -> None:
+    def __init__(self, traces: Sequence[Trace], indexes: list[int], reports: list[int], owners: Owners) -> None:
         self.indexes = indexes
-        self.reports: list[int] = []  # other traces that tell of the same occurrences
+        self.reports = reports  # other traces that tell of the same occurrences
         self.trace = trace = traces[indexes[0]]
-        self.ranks = {rank for index in indexes if (rank := traces[index].rank) is not None}
+        self.ranks = {rank for index in indexes + reports if (rank := traces[index].rank) is not None}
         self.title = trace.title
         self.caught = signs.was_caught(trace)
         self.collective = signs.in_collective(owners, trace)
@@ -50,12 +50,23 @@ class Suspect:
     def judge(self, standing: Standing, reason: str) -> None:
         self.standing, self.reason = standing, reason
 
+    def absorb(self, retellings: Sequence["Suspect"]) -> None:
+        self.reports += [index for other in retellings if other is not self for index in other.indexes + other.reports]
+
     def may_share_process_with(self, other: "Suspect") -> bool:
         return not self.ranks or not other.ranks or not self.ranks.isdisjoint(other.ranks)
 
 
-def rank_groups(traces: Sequence[Trace], groups: Sequence[list[int]], owners: Owners) -> list[Suspect]:
-    suspects = [Suspect(traces, group, owners) for group in sorted(groups, key=min)]
+def rank_groups(
+    traces: Sequence[Trace], groups: Sequence[list[int]], repeats: Mapping[int, int], owners: Owners
+) -> list[Suspect]:
+    reports: dict[int, list[int]] = {}
+    for report, index in repeats.items():
+        reports.setdefault(index, []).append(report)
+    suspects = [
+        Suspect(traces, group, [report for index in group for report in reports.get(index, ())], owners)
+        for group in sorted(groups, key=min)
+    ]
     summaries = _launchers_summaries(suspects)
     suspects = [suspect for suspect in suspects if suspect not in summaries]
 
@@ -125,7 +136,7 @@ def _judge_summaries(
     if not explained:
         return news
     fullest = max(explained, key=lambda summary: len(summary.trace.stacks))
-    fullest.indexes += [index for summary in explained if summary is not fullest for index in summary.indexes]
+    fullest.absorb(explained)
     fullest.judge(Standing.CONSEQUENCE, "the launcher only reports that a process failed")
     fullest.consequence, fullest.source = None, ""
     return [*news, fullest]
@@ -193,7 +204,7 @@ def _join_retellings(consequences: Sequence[Suspect], owners: Owners) -> list[Su
     joined = []
     for group in alike.values():
         fullest = max(group, key=lambda suspect: (bool(suspect.trace.stacks), len(suspect.title)))
-        fullest.reports += [index for suspect in group if suspect is not fullest for index in suspect.indexes]
+        fullest.absorb(group)
         fullest.ranks = fullest.ranks.union(*(suspect.ranks for suspect in group))
         joined.append(fullest)
     return joined

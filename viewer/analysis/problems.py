@@ -44,28 +44,21 @@ def analyse(traces: Sequence[Trace], own_code: Sequence[str] = (), library_code:
     owners = Owners(traces, own_code, library_code)
     traces = tuple(as_hang(owners, trace) for trace in traces)
     repeats = repeated_deaths(traces)
-    reports: dict[int, list[int]] = {}
-    for report, index in repeats.items():
-        reports.setdefault(index, []).append(report)
     groups = group_traces(traces, (index for index in range(len(traces)) if index not in repeats), owners)
     file_names = distinct_ends({trace.path for trace in traces})
     problems = tuple(
         Problem(
             suspect.title,
-            _with_reports(suspect.indexes + suspect.reports, reports),
+            (*suspect.indexes, *suspect.reports),
             suspect.standing,
             suspect.reason,
             _origins(traces, suspect, file_names),
             _blame(owners, suspect.indexes[0], suspect.trace),
             len(suspect.indexes),
         )
-        for suspect in rank_groups(traces, groups, owners)
+        for suspect in rank_groups(traces, groups, repeats, owners)
     )
     return Analysis(traces, problems, owners)
-
-
-def _with_reports(indexes: list[int], reports: dict[int, list[int]]) -> tuple[int, ...]:
-    return (*indexes, *(report for index in indexes for report in reports.get(index, ())))
 
 
 def _origins(traces: Sequence[Trace], suspect: Suspect, file_names: dict[str, str]) -> str:

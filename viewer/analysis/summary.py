@@ -101,7 +101,8 @@ def _call_path(analysis: Analysis, index: int, path: list[int]) -> Iterator[Step
 
 def _joined_steps(analysis: Analysis, problem: Problem) -> Iterator[Step]:
     """Where a second handler, such as Python's, saw the same signal."""
-    for index in problem.traces[problem.occurrences :][:1]:
+    reports = problem.traces[problem.occurrences :]
+    for index in islice((index for index in reports if analysis.traces[index].kind is Kind.CRASH), 1):
         path = list(ordered_stacks(analysis, analysis.traces[index])[:1])
         for place in islice(_distinct_own_frames(analysis, index, path), 1):
             yield Step("also in", place, analysis.frame_at(place))

@@ -1,11 +1,10 @@
 """The words and short forms that panes and exports share."""
 
-import os
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
 from viewer.analysis.rules import base_name
-from viewer.model import Frame
+from viewer.model import Frame, Trace
 from viewer.symbols.names import short_name
 
 _ORIGINS_NAMED = 12
@@ -61,6 +60,14 @@ def distinct_ends(paths: Collection[str]) -> dict[str, str]:
     """The files of a job, each without the folder that all are in. A lone file needs no name."""
     if len(paths) < 2:
         return {}
-    shared = os.path.commonprefix(list(paths))
-    start = max(shared.rfind("/"), shared.rfind("\\")) + 1
+    first, last = min(paths), max(paths)
+    start = max(
+        (end + 1 for end, char in enumerate(first) if char in "/\\" and last.startswith(first[: end + 1])), default=0
+    )
     return {path: path[start:] for path in paths}
+
+
+def origin_of(trace: Trace, several_files: bool) -> str:
+    if trace.rank is not None:
+        return f"rank {trace.rank}"
+    return base_name(trace.path) if several_files and not trace.origin else trace.origin
