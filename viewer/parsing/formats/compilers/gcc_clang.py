@@ -21,7 +21,7 @@ _LONG_READING = 300
 _QUOTE_GAP = 2
 # How far from a candidate the error that ruled it out may be, in lines of source.
 _CANDIDATE_SPAN = 30
-_UNIT_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".cu")
+_UNIT_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".cu", "<command-line>")
 _HEADINGS = frozenset((Part.FUNCTION, Part.INSTANTIATION, Part.SUBSTITUTION))
 _DIAGNOSTICS = frozenset((Part.ERROR, Part.WARNING))
 _QUOTES = frozenset((Part.SOURCE, Part.MARGIN, Part.BULLET))
@@ -82,23 +82,24 @@ class _Context(StackDraft):
         self.first_place: Frame | None = None  # of the first diagnostic or note in it
         self.interrupted = False  # the build tool has spoken since
 
-    def holds(self, place: Frame, *, is_included: bool) -> bool:
+    def holds(self, diagnostic: Line, *, is_included: bool) -> bool:
         """GCC does not say when it leaves a chain for the function around it, or one file for the next."""
-        first = self.first_place
+        first, place = self.first_place, diagnostic.place
         if first is None:
             return True
         if self.heading.part is Part.SUBSTITUTION:
             return (place.file, place.line) == (first.file, first.line)
-        file = self.heading.place.file or first.file
-        if self.interrupted and (is_included or place.file != file):
-            return False
-        if place.file != file and (place.file or "").endswith(_UNIT_ENDINGS):
+        is_elsewhere = place.file != (self.heading.place.file or first.file)
+        if self.interrupted and (is_included or is_elsewhere):
             return False
         request = self.frames[-1]
         if request.function or place.file != request.file:
-            return True
-        # Past the line that asked for the template, and so past the template's end.
-        return place.file == file and not (first.line or 0) < (request.line or 0) <= (place.line or 0)
+            return not (is_elsewhere and (place.file or "").endswith(_UNIT_ENDINGS))
+        # In the file that asked for the template, a place past that line is past the template's end.
+        is_past = (place.line or 0) >= (request.line or 0)
+        if is_elsewhere:
+            return not is_past and diagnostic.part is Part.ERROR
+        return not (is_past and (first.line or 0) < (request.line or 0))
 
 
 class _Reader:
@@ -168,8 +169,7 @@ class _Reader:
         return notes[-1].file == line.place.file and distance < _CANDIDATE_SPAN
 
     def _open(self, line: Line, log_line: int) -> None:
-        contexts = filter(None, (self._context, self._function))
-        self._context = next((one for one in contexts if one.holds(line.place, is_included=bool(self._preface))), None)
+        self._leave_contexts(line)
         place = inside(self._context.frames[0], line.place) if self._context else line.place
         diagnostic = Diagnostic(line.text.strip(), place, log_line, line.option, is_warning=line.part is Part.WARNING)
         diagnostic.callers = self._context
@@ -178,6 +178,17 @@ class _Reader:
         self.diagnostics.append(diagnostic)
         self._use_preface(line.place)
         self._quoted = diagnostic.chain
+
+    def _leave_contexts(self, diagnostic: Line) -> None:
+        """Fall back to the innermost context that the diagnostic can be in."""
+        notes = self.diagnostics[-1].notes if self.diagnostics else []
+        # An error that a note has announced, as the reason why a function is deleted, can be anywhere.
+        if notes and notes[-1].text.endswith(("ill-formed:", "because:")):
+            return
+        contexts = filter(None, (self._context, self._function))
+        self._context = next((one for one in contexts if one.holds(diagnostic, is_included=bool(self._preface))), None)
+        if self._context is None:
+            self._function = None
 
     def _add_under(self, line: Line, log_line: int) -> None:
         """Add a line that belongs to the diagnostic above it."""

@@ -80,7 +80,7 @@ def classify(text: str) -> Line:
     if found := _PLACED.match(text):
         file, line, column, other_line, other_column, severity, rest = found.groups()
         # gold reports in the same form.
-        if _is_source_file(file) and not rest.startswith("undefined reference"):
+        if _is_source_file(file, has_column=bool(column)) and not rest.startswith("undefined reference"):
             return _placed(place_of(file, line or other_line, column or other_column), severity, rest)
     if text.startswith(("cc1plus: note: ", "cc1: note: ")):
         return Line(Part.NOTE, text.partition("note: ")[2])
@@ -88,10 +88,10 @@ def classify(text: str) -> Line:
     return _unplaced(found, text) if found else Line(Part.OTHER, text)
 
 
-def _is_source_file(path: str) -> bool:
+def _is_source_file(path: str, *, has_column: bool) -> bool:
     """Other tools write `file:1: error:` too, and so does a time of day. Some headers have no extension."""
     name = path.replace("\\", "/").rpartition("/")[2]
-    return bool(_C_FAMILY.search(name)) or ("." not in name and ("include" in path or "Eigen" in path))
+    return bool(_C_FAMILY.search(name)) or ("." not in name and name != path and (has_column or "include" in path))
 
 
 def _placed(place: Frame, severity: str | None, text: str) -> Line:

@@ -98,7 +98,7 @@ def read(cursor: Cursor) -> Iterator[Trace]:
 def _gnu_place(where: str) -> Frame:
     """From `a.o:a.cc:(.text+0xa)`, `/src/a.cc:4` or `a.o:a.cc:function main`."""
     where, _, named = where.partition(":function ")
-    parts = [part for part in re.split(r":(?![\\/](?<=\b[A-Za-z]:.))", where) if not part.startswith("(")]
+    parts = [part for part in re.findall(r"(?:[A-Za-z]:(?=[\\/]))?[^:]+", where) if not part.startswith("(")]
     line = int(parts.pop()) if parts and parts[-1].isdecimal() and len(parts[-1]) < 10 else None
     module = parts.pop(0) if parts and re.search(r"\.(?:o|obj|so[.\d]*)\)?$", parts[0]) else None
     return Frame(named or None, parts[-1] if parts else None, line, module=module)

@@ -35,6 +35,7 @@ FORMATS = (
             r"CANCELLED AT ",
             r"\*\*\*Exception: |\*\*\*Timeout",
         ),
+        hints=(r"(?:free|malloc|munmap_chunk)\(\): ", r"double free or corr", r"\*\*\* stack smashing"),
         last_resort=True,
     ),
 )

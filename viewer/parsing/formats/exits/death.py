@@ -31,6 +31,7 @@ _REPORTS = (
     ),
     ("shell", "{signal}", rf"(?P<bare>){_SIGNAL}{_CORE}$"),
     ("", "{words}", r"(?:\[Rank (?P<rank>\d{1,9})\] )?(?P<words>Watchdog caught collective operation timeout).*"),
+    ("", "{words}", r"(?P<words>(?:free|malloc|munmap_chunk)\(\): \w.*|double free or corr.*|\*\*\* stack smashing.*)"),
     ("", "{words}", r"(?P<words>terminate called .*|terminating (?:with|due to) uncaught .*)"),
     ("", "{words}", r"(?P<words>Assertion [`'].{1,2000}?['`] failed|Assertion failed: .*|Check failed: .*)"),
 )

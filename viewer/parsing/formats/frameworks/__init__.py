@@ -49,8 +49,10 @@ def format_among(names: tuple[str, ...]) -> Format | None:
 
 
 def read_report(format: Format, cursor: "Cursor") -> "Report":
-    """Read from the cursor's next line, and leave it after the last line taken."""
+    """Read from the cursor's current line, which is taken in any case, and leave it after the last line taken."""
     reader: Callable[[Cursor], Report] = import_module(f"viewer.parsing.formats.{format.module}").read_report
+    cursor.take()
+    cursor.back()
     report = reader(cursor)
     cursor.rewind()
     return report

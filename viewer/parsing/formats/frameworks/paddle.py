@@ -38,7 +38,7 @@ def read_report(cursor: Cursor) -> Report:
         text = raw.strip()
         heading = HEADING.match(text)
         section = heading[heading.lastindex or 0] if heading else ""
-        if section in seen or (not heading and cursor.recognised_by and seen):
+        if (section in seen) if heading else (seen and cursor.recognised_by and not _frame(text)[1]):
             break
         if section == "Error Message Summary":
             cursor.take()

@@ -26,7 +26,11 @@ FORMATS = (
         "pytest",
         "python.pytest",
         cues=(r"____ (?:test_|Test|ERROR (?:at|collecting) )", r"= (?:FAILURES|ERRORS) =", r"_ _ _ _ _ _ _ _"),
-        hints=(r"_ (?:[\w.]+\.)?(?:[Tt]est|ERROR (?:at|collecting) )[^\n]* _", r"\.py:[0-9]+: (?:in |\w+Error)"),
+        hints=(
+            r"_ (?:[\w.]+\.)?(?:[Tt]est|ERROR (?:at|collecting) )[^\n]* _",
+            r"\.py:[0-9]+: (?:in |\w+Error)",
+            r'E   +(?:frame #|\[bt\]|#?[0-9]+ |File ")',
+        ),
     ),
     Format(
         "py-spy",

@@ -99,7 +99,6 @@ def _part_of_text(text: str) -> Part:
     if is_log_line(text):
         return Part.LOGGED
     name = found[1].rpartition(".")[2].lstrip("_") if found else ""
+    is_qualified = found and found[0].endswith(": ") and (found[1] == "error" or "." in found[1])
     is_class = name[:1].isupper() and not name.isupper()
-    return (
-        Part.NAME if is_class or (found and found[1] in ("error", "socket.timeout", "socket.gaierror")) else Part.TEXT
-    )
+    return Part.NAME if is_class or is_qualified else Part.TEXT

@@ -63,8 +63,8 @@ def _frame(text: str) -> Frame | None:
     if not name or not place or is_log_line(text) or (" " in name and not re.search(r"::|<|operator", name)):
         return None
     file, line, module = place.groups()
-    if module and "." not in module and not module.startswith(("<", "python", "?")) and "/" not in module:
-        return Frame(address=name, module=module) if name.startswith("0x") else None
+    if module and module.isalpha() and name.istitle():
+        return None  # words, as in "Done (ok)"
     if module and module.endswith((".py", ">")):
         file, module = module, None
     address = name if name.startswith("0x") else None

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from viewer.model import Frame, Role, Trace
 from viewer.parsing.cursor import PATIENCE, Cursor
 from viewer.parsing.formats.python.lines import Part, classify
+from viewer.parsing.formats.python.pytest_message import has_margin, read_message
 from viewer.parsing.formats.python.raised import Raised, exception_trace
 
 _FILE = r"(?:[A-Za-z]:)?[^\s:]{1,1000}(?:\.py[xi]?|\.px[di])|<[^<>]{1,200}>"
@@ -13,7 +14,10 @@ _FILE = r"(?:[A-Za-z]:)?[^\s:]{1,1000}(?:\.py[xi]?|\.px[di])|<[^<>]{1,200}>"
 _TEST = re.compile(r"(?<!\S)_++ (?:ERROR (?:at \w+ of|collecting) )?([^\s_].{0,1000}?) _++$")
 
 HEADING = None
-BODY = re.compile(rf"{_TEST.pattern}|(?<![^\s>\]|])(?:{_FILE}):\d{{1,9}}: (?:in \S+|\w+)$|(?<!_ )(?:_ ){{8}}[_ ]*+$")
+BODY = re.compile(
+    rf"{_TEST.pattern}|(?<!\S)E   "
+    rf"|(?<![^\s>\]|])(?:{_FILE}):\d{{1,9}}: (?:in \S+|\w+)$|(?<!_ )(?:_ ){{8}}[_ ]*+$"
+)
 
 # A short entry starts with `a.py:7: in f`; a long one ends with `a.py:7:`, and the last with `a.py:7: KeyError`.
 _PLACE = re.compile(rf"({_FILE}|/[^:]+\.py):(\d{{1,9}}):(?: in (\S+)| ([A-Za-z_]\w*))?$")
@@ -24,30 +28,27 @@ _MAX_QUOTED_LINES = 2000
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:
-    cursor.start_earlier(lambda text: text in ("", "E") or text.startswith("E  "))
     heading = _TEST.match(next(cursor).strip())
     if heading:
         cursor.take()
     else:
         cursor.back()
+        cursor.start_earlier(lambda text: not text or has_margin(text))
     entries = _Entries(cursor)
     entries.read()
-    if any(raised.frames for raised in entries.chain):
+    if any(raised.frames or raised.attached for raised in entries.chain):
         details = (("test", heading[1]),) if heading else ()
         yield exception_trace(cursor, entries.chain, details, truncated=not entries.chain[-1].lines)
 
 
-def _as_exception(text: str, raised: Raised) -> str:
-    """pytest leaves out the type of a failed assertion."""
-    return f"AssertionError: {text}" if not raised.lines and text.startswith("assert ") else text
-
-
 class _Entries:
     def __init__(self, cursor: Cursor) -> None:
-        self.chain = [Raised()]
+        self._raised = Raised()  # the one that the entries belong to
+        self.chain = [self._raised]
         self._cursor = cursor
         self._quoted = Frame()  # what the source of a long entry says, before its place is printed
         self._is_short = False  # the last entry is short, so its source follows it
+        self._is_closed = False  # the last entry named the exception
 
     def read(self) -> None:
         cursor = self._cursor
@@ -55,12 +56,18 @@ class _Entries:
         unsure = 0  # the last lines taken, which are the report's only if an entry follows
         for raw in cursor:
             text = raw.strip()
-            raised = self.chain[-1]
+            raised = self._raised
             is_native = not raised.frames and not self._quoted.function and text.endswith("(most recent call last):")
-            if is_native or _TEST.match(text) or _SECTION.match(text):
+            # A failure that was closed goes on only in a chain, even if the next one's heading is lost.
+            is_next = self._is_closed and (text.startswith("> ") or has_margin(text) or _PLACE.match(text))
+            if is_native or is_next or _TEST.match(text) or _SECTION.match(text):
                 break
-            if raised.lines and cursor.recognised_by and "pytest" not in cursor.recognised_by:
-                continue  # a stack inside the message, which its own format reads
+            # Until the failing line is quoted, a line that starts with E may be source.
+            if has_margin(text) and (text[:3] in ("E", "E  ") or self._is_short or self._quoted.source):
+                cursor.back()
+                self.chain += read_message(cursor, raised)
+                unsure = 0
+                continue
             unsure = 0 if self._add(text, raised) else unsure + 1
             cursor.take()
             if unsure > (PATIENCE if raised.lines or self._is_short else _MAX_QUOTED_LINES):
@@ -69,29 +76,22 @@ class _Entries:
 
     def _add(self, text: str, raised: Raised) -> bool:
         """Add what a line says, and tell whether it surely is the report's."""
-        if text == "E" or text.startswith(("E  ", "E\t")) or (text.startswith("E ") and self._is_marked()):
-            line = classify(text[1:])
-            # A syntax error quotes its source above the exception's line.
-            is_late = line.part is Part.EXCEPTION and raised.lines and raised.lines[0].startswith('File "')
-            raised.lines.insert(0 if is_late else len(raised.lines), _as_exception(line.text, raised))
-        elif place := _PLACE.match(text):
-            self._is_short = bool(place[3])
+        if place := _PLACE.match(text):
+            self._is_short, self._is_closed = bool(place[3]), bool(place[4])
             frame = Frame(place[3]) if self._is_short else self._quoted
             raised.add(frame._replace(file=place[1], line=int(place[2])), self._cursor.log_line)
             self._quoted = Frame()
         elif classify(text).part is Part.LINK:
-            raised.role = Role.CAUSE
-            self.chain.append(Raised())
-            self._is_short = False
+            for earlier in self.chain:
+                earlier.role = Role.CAUSE
+            self._raised = Raised()
+            self.chain.append(self._raised)
+            self._is_short = self._is_closed = False
         elif text.startswith("_ _ _ _"):
             self._is_short = False
         else:
             return self._add_source(text, raised)
         return True
-
-    def _is_marked(self) -> bool:
-        """Whether the failing line has been quoted, so that a line that starts with E is no assignment to E."""
-        return self._is_short or self._quoted.source is not None
 
     def _add_source(self, text: str, raised: Raised) -> bool:
         if self._is_short:

@@ -4,13 +4,17 @@ import re
 from typing import Any
 
 from viewer.model import Kind, Language, Pairs, Role, Stack, Trace
-from viewer.parsing.cursor import Cursor, StackDraft
+from viewer.parsing.cursor import Cursor, StackDraft, built
+from viewer.parsing.formats import frameworks
+from viewer.parsing.formats.python.frames import NATIVE_FRAME, read_frames
+from viewer.parsing.formats.python.lines import Line
 
+# How Paddle and TensorFlow announce the stack that put a failing operator into the graph.
+CREATED_AT = re.compile(r"(?:In user code|defined at(?: \(most recent call last\))?|Original stack trace for '\S*'):$")
 # Lines of a message that only announce what follows.
 _FILLER = re.compile(
     r"[-=_*\"\s]*$|Traceback \(most|Compile Traceback|[Ii]n (?:user|transformed) code:"
-    r"|An error occurred during the exec"
-    r"|For more information, please see|\w+Error:$"
+    r"|An error occurred during the exec|For more information, please see|\w+Error:$"
 )
 _RESTATED = re.compile(r"[\w.]+Error: ")
 
@@ -21,13 +25,49 @@ class Raised(StackDraft):
         self.lines: list[str] = []  # the exception's line, and the rest of its message
         self.attached: list[Stack] = []  # the stacks inside its message
         self.summary = ""  # a framework's own last word on the error
+        self.details: Pairs = ()
+        self.is_cut = False
+
+    def is_followed_by_native(self, line: Line) -> bool:
+        """MXNet and TVM put their C++ frames straight under Python's heading."""
+        is_under_heading = self.lines[-1].endswith("call last):") if self.lines else not self.frames
+        return is_under_heading and NATIVE_FRAME.match(line.text) is not None
+
+    def attach(self, cursor: Cursor, line: Line) -> bool:
+        """Read a framework's C++ stack, if one starts at the cursor's current line."""
+        format = frameworks.format_among(("dmlc",) if self.is_followed_by_native(line) else cursor.recognised_by)
+        if format is None:
+            return False
+        report = frameworks.read_report(format, cursor)
+        self.attached += report.stacks
+        self.lines += report.lines
+        self.summary = report.title or self.summary
+        self.details += report.details
+        self.is_cut = report.truncated
+        return True
+
+    def read_creation(self, cursor: Cursor, line: Line) -> bool:
+        """Read the stack that created the failing operator, if `line`, the cursor's next, starts one."""
+        if not line.text.startswith("Compile Traceback") and not CREATED_AT.search("".join(self.lines[-1:])):
+            return False
+        creation = StackDraft("operator created", Role.CREATION, Language.PYTHON)
+        read_frames(cursor, creation)
+        self.attached += built(creation, outermost_first=True)
+        return True
+
+    def passed_on(self, new_role: Role = Role.CREATION) -> "Raised":
+        """The exception that this one's message quotes. That one is the error, in a worker; this only reports it."""
+        inner = Raised(self.role)
+        if self.role is Role.FAILURE:
+            self.role = new_role
+        return inner
 
     def is_explained(self) -> bool:
         """Whether the message has said anything yet."""
         return bool(self.summary or self._words())
 
     def _words(self) -> str:
-        texts = [line.partition(":")[2] for line in self.lines[:1]] + self.lines[1:]
+        texts = (line if number else line.partition(":")[2] for number, line in enumerate(self.lines))
         return next((text.strip() for text in texts if not _FILLER.match(text.strip())), "")
 
     def title(self) -> str:
@@ -52,8 +92,11 @@ class Raised(StackDraft):
         ]
 
 
-def exception_trace(cursor: Cursor, chain: list[Raised], details: Pairs = (), **more: Any) -> Trace:
+def exception_trace(cursor: Cursor, chain: list[Raised], details: Pairs, *, truncated: bool, **more: Any) -> Trace:
     failure = next((raised for raised in reversed(chain) if raised.role is Role.FAILURE), chain[-1])
     stacks = tuple(stack for raised in chain for stack in raised.stacks())
     title = failure.title() or "Python traceback"
-    return cursor.trace(Kind.EXCEPTION, title, "\n".join(failure.lines).rstrip(), stacks, details=details, **more)
+    message = "\n".join(failure.lines).rstrip()
+    details += failure.details
+    truncated = truncated or failure.is_cut
+    return cursor.trace(Kind.EXCEPTION, title, message, stacks, details=details, truncated=truncated, **more)
