@@ -1,5 +1,6 @@
 """The tabs under the tree and the log. Each pane is imported and built when it is first shown."""
 
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QTabWidget
 
 from viewer.ui import plain
+from viewer.ui.background import Background
 from viewer.ui.context import Context
 
 if TYPE_CHECKING:
@@ -15,7 +17,10 @@ if TYPE_CHECKING:
 
 
 class LazyPane(QFrame):
-    """Holds the place of a pane that shows the selection, and keeps it up to date only while it is visible."""
+    """Holds the place of a pane that shows the selection, and keeps it up to date only while it is visible.
+
+    The pane catches up later, once its modules have been imported on a thread, so that the tree never waits.
+    """
 
     built = Signal(object)
 
@@ -24,30 +29,31 @@ class LazyPane(QFrame):
         self._context, self._module, self._class_name = context, module, class_name
         self._pane: Any = None
         self._selection: Selection | None = None
-        self._stale = False
+        self.stale = False
+        self._importer = Background(self)
+        self._importer.finished.connect(self.current_pane)
         self.setProperty("look", "content")
 
-    @property
-    def pane(self) -> Any:
+    def current_pane(self) -> Any:
+        """The pane, built and up to date."""
         if self._pane is None:
             self._pane = getattr(import_module(self._module), self._class_name)(self._context)
             plain.column(self, self._pane)
             self.setFocusProxy(self._pane)
             self.built.emit(self._pane)
+        if self.stale:
+            self.stale = False
+            self._pane.show_selection(self._selection)
         return self._pane
 
     def show_selection(self, selection: "Selection | None") -> None:
-        self._selection, self._stale = selection, True
+        self._selection, self.stale = selection, True
         if self.isVisible():
-            self._catch_up()
+            self._importer.run(partial(import_module, self._module))
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._catch_up()
-
-    def _catch_up(self) -> None:
-        if self._stale:
-            self._stale = False
-            self.pane.show_selection(self._selection)
+        if self.stale:
+            self.show_selection(self._selection)
 
 
 class DetailTabs(QTabWidget):

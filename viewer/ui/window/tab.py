@@ -129,11 +129,11 @@ class JobTab(Pane):
 
     def _open_in_editor(self) -> None:
         if self.selection and self.selection.frame:
-            self.details.source.pane.open_in_editor(self.selection.frame)
+            self.details.source.current_pane().open_in_editor(self.selection.frame)
 
     def _explore(self, text: str) -> None:
         self._show_detail(self.details.templates)
-        self.details.templates.pane.show_text(text)
+        self.details.templates.current_pane().show_text(text)
 
     def _explore_clipboard(self) -> None:
         self._explore(QGuiApplication.clipboard().text())
@@ -144,7 +144,7 @@ class JobTab(Pane):
     def _show_detail(self, page: LazyPane) -> None:
         self.details.choose(page)
         self._all.uncover(self.details)
-        page.pane.setFocus()
+        page.current_pane().setFocus()
 
     def _focus(self, part: QWidget) -> None:
         self._all.uncover(self._top)
