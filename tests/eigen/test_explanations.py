@@ -77,6 +77,15 @@ def test_a_direct_call_tells_operands_apart_only_where_inlined_calls_are_listed(
     assert explain(*made_up(frames), 0, 2).remark == remark
 
 
+@pytest.mark.parametrize(
+    ("callee", "remark"),
+    [("_mm_loadu_ps", "reading A"), ("<signal handler called>", "reading A"), ("look_up(float)", "")],
+)
+def test_a_fault_in_the_user_s_functor_is_not_blamed_on_an_operand(callee, remark):
+    frames = [Frame(callee), Frame(f"Eigen::internal::evaluator<{EXP} >::coeff(long) const")]
+    assert explain(*made_up(frames), 0, 2).remark == remark
+
+
 def test_an_inlined_method_without_its_class_yields_to_the_assignment_inside_it():
     names = (f"call_assignment<{VECTOR}, {EXP}, Eigen::internal::add_assign_op<float, float> >", f"operator+=<{EXP} >")
     frames = [Frame(name, "/usr/include/eigen3/Eigen/src/Core/AssignEvaluator.h") for name in names]

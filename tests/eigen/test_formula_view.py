@@ -73,6 +73,12 @@ def test_arrow_keys_walk_the_parts(view, qtbot):
     assert seen == [["A.transpose().inverse() + B"], inverse, ["A.transpose()"], inverse, ["B"], ["A"], []]
 
 
+def test_the_tree_s_answer_does_not_undo_a_choice(view, qtbot):
+    view.node_chosen.connect(lambda _: view.light(None))
+    qtbot.keyClick(view, Qt.Key.Key_End)
+    assert lit(view) == ["B", "B"]
+
+
 def test_a_node_of_the_tree_lights_the_part_that_holds_it(view, qtbot):
     with qtbot.assertNotEmitted(view.node_chosen):
         view.light(parse(SUM).arguments[2].arguments[1])

@@ -78,7 +78,10 @@ def test_parts_nest_and_each_operand_has_its_own_letter():
             "Eigen::MatrixBase<class Eigen::Matrix<double,4,1,0,4,1> >::operator *<class Eigen::Matrix<double,1,4,1,1,4> >",
             "A * B",
         ),
-        (f"{MATRIX}::Matrix<double, -1, -1, 0, -1, -1><class {PRODUCT} >(const Eigen::EigenBase<{PRODUCT} > &)", "A = B * C"),
+        (
+            f"{MATRIX}::Matrix<double, -1, -1, 0, -1, -1><class {PRODUCT} >(const Eigen::EigenBase<{PRODUCT} > &)",
+            "A = B * C",
+        ),
         ("CwiseUnaryOp<internal::scalar_opposite_op<float>, const Vector3f>", "-A"),
         (f"Eigen::Product<{MATRIX}, Circulant<double>, 0>", "A * Circulant<double>"),
         (f"Eigen::Product<{MATRIX}, Eigen::Transp", "A * …"),

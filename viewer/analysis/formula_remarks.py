@@ -9,11 +9,13 @@ from viewer.symbols.eigen.accesses import on_packing, on_read, on_write
 from viewer.symbols.eigen.model import Remark, Term
 from viewer.symbols.eigen.remarks import on_assertion, on_compile_error
 from viewer.symbols.eigen.statements import owner_of
-from viewer.symbols.names import parse
+from viewer.symbols.names import parse, qualified_name
 
 _BAD_ACCESS = re.compile(r"SEGV|SIGBUS|Segmentation fault|Bus error|BAD_ACCESS|(?i:access violation)|of size \d")
 _WRITE = re.compile(r"WRITE of size|WRITE memory|Invalid (?:__\w+__ )?write|writing location")
 _READ = re.compile(r"READ of size|READ memory|Invalid (?:__\w+__ )?read|reading location")
+_PRIMITIVE = re.compile(r"_mm\d*_|v(?:ld|st)1|__ldg|std::|_*(?:interceptor_|asan_)?mem(?:cpy|move|set)")
+_REPORTER = re.compile(r"(?i)signal|sigaction|sigtramp|restore_rt|killpg|__asan")
 _STORING = ("pstore", "pscatter", "writePacket")
 _PACKING = ("gemm_pack_lhs", "gemm_pack_rhs")
 _LOADING = ("coeff", "packet", "partialPacket", "packetSegment")
@@ -27,8 +29,8 @@ def remark_on(formula: Formula, trace: Trace, callees: Sequence[Frame], run: Seq
     asserting = [frame for frame in callees if "assert" in (frame.function or "").lower()]
     if asserting or "Assertion" in message:
         message += "".join(value for frame in asserting for name, value in frame.arguments if name == "assertion")
-        return on_assertion(formula, message, _own_name(run[0]), _terms(run))
-    if _BAD_ACCESS.search(message) and not any(_is_foreign(frame) for frame in callees):
+        return on_assertion(formula, message, parse(run[0].function or "").own_name, _terms(run))
+    if _BAD_ACCESS.search(message) and _faulted_in_eigen(callees):
         return _on_crash(formula, message, run)
     return None
 
@@ -38,14 +40,11 @@ def _terms(run: Sequence[Frame]) -> list[Term]:
     return [formula.whole for formula in formulas if formula]
 
 
-def _own_name(frame: Frame) -> str:
-    return parse(frame.function or "", frame.bindings).own_name
-
-
-def _is_foreign(frame: Frame) -> bool:
-    """Whether the fault may be in a functor or an allocator, rather than in an intrinsic or a signal handler."""
-    name = _own_name(frame)
-    return name.startswith("operator") or "free" in name or "alloc" in name or name == "{lambda}"
+def _faulted_in_eigen(callees: Sequence[Frame]) -> bool:
+    """Rather than in a functor or an allocator that it called."""
+    names = (qualified_name(frame.function or "") for frame in reversed(callees))
+    beyond = next((name for name in names if not _PRIMITIVE.match(name)), "")
+    return not beyond or _REPORTER.search(beyond) is not None
 
 
 def _on_crash(formula: Formula, message: str, run: Sequence[Frame]) -> Remark | None:

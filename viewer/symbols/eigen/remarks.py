@@ -41,7 +41,8 @@ def on_assertion(formula: Formula, message: str, function: str, inner: Sequence[
     checks = entry["checks"] if entry else ()
     pairs = [pair for pair in _pairs(formula, ()) if pair.operation.agree in checks]
     failed = next((term for term in inner if term.agree in checks), None)
-    if failed and len(pairs) > 1:
+    # On its way in, Eigen may swap the source of an assignment for a temporary.
+    if failed and (len(pairs) > 1 or not failed.is_assignment):
         pairs = [pair for pair in pairs if _keys(pair.operation) == _keys(failed)]
     return _on_sizes(formula, pairs[0]) if len(pairs) == 1 else None
 

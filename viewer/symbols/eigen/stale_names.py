@@ -6,23 +6,19 @@ and `RightArgType`. Worse, a stale `XprType` may be bound, but as the evaluator'
 
 import re
 
-from viewer.symbols.bindings import Bindings, parameter_name, split_bindings
+from viewer.symbols.bindings import Bindings, parameter_name
 
 _PATTERN = re.compile(r"(?:valuator|traits)<(?:const )?Eigen::\w{1,60}<(\w{1,60}(?:, \w{1,60}){0,5})>")
 _WORD = re.compile(r"\w+")
 
 
-def with_bound_names(text: str, bindings: Bindings) -> tuple[str, Bindings]:
+def with_bound_names(signature: str, bindings: Bindings) -> tuple[str, Bindings]:
     """The signature, with the bindings that it never uses in the places of the names that have none."""
-    if not _PATTERN.search(text):
-        return text, bindings
-    signature, own_bindings = split_bindings(text)
-    pairs = bindings + own_bindings
-    bound = [parameter_name(declared) for declared, _ in pairs if "::" not in declared]
+    if not _PATTERN.search(signature):
+        return signature, bindings
+    bound = [parameter_name(declared) for declared, _ in bindings if "::" not in declared]
     mentioned = set(_WORD.findall(signature))
     unused = [name for name in bound if name and name not in mentioned]
-    if not unused:
-        return text, bindings
     valid = set(bound) - ({"XprType"} if "ArgType" in unused else set())
 
     def repair(pattern: re.Match[str]) -> str:
@@ -34,4 +30,4 @@ def with_bound_names(text: str, bindings: Bindings) -> tuple[str, Bindings]:
         fresh = dict(zip(stale, unused[-len(stale) :], strict=True))
         return pattern[0].removesuffix(f"{pattern[1]}>") + ", ".join(fresh.get(name, name) for name in names) + ">"
 
-    return _PATTERN.sub(repair, signature), pairs
+    return _PATTERN.sub(repair, signature), bindings

@@ -59,8 +59,10 @@ class Focus(QObject):
             self.node_hovered.emit(None if index is None else self.parts[index].node)
 
     def choose(self, index: int | None) -> None:
-        self._move_to(index)
+        explanation = self.explanation
         self.node_chosen.emit(None if index is None else self.parts[index].node)
+        if self.explanation is explanation:  # last, since the tree answers by lighting its own idea of the part
+            self._move_to(index)
 
     def light(self, node: Node | None) -> None:
         """Follow another view of the same type: light the smallest part that is or holds `node`."""
