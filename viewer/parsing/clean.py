@@ -87,7 +87,7 @@ _STEPS: tuple[tuple[Callable[[str], bool], Callable[[list[str], Sequence[int]], 
     (torn.has_mpi_frames, torn.join_mpi_frames),
     # TeamCity marks the lines of standard error in the middle of its prefix.
     (lambda text: "\t" in text and "]W:\t" in text, _each_line(lambda text: [text.replace("]W:\t", "] :\t", 1)])),
-    (lambda text: "|" in text and "-- | --" in text, _each_line(_drop_table_cells)),
+    (lambda text: "|" in text and ("-- | --" in text or " |  \n" in text), _each_line(_drop_table_cells)),
     (lambda text: "](" in text and "://" in text, _each_line(lambda text: [re.sub(_LINK, r"\1", text)])),
     (lambda text: "&" in text and ("&gt;" in text or "&quot;" in text), _each_line(_unescape_html)),
     (escapes.has_flattened_traceback, _each_line(escapes.open_flattened_traceback)),

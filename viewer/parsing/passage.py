@@ -93,7 +93,7 @@ def _read(path: str, stream: Lines, index: int, anchor: Anchor) -> Reading | Non
         return Reading([], stream, [index], ran_out=True) if cursor.ran_out else None
     taken = sorted(cursor.taken) or [index]
     stream.claim(taken)
-    if prefix := stream.prefix(taken[-1]) or cursor.front:
+    if prefix := stream.prefix(taken[-1]) or stream.prefix(taken[0]) or cursor.front:
         traces = [_with_origin(trace, prefix) for trace in traces]
     # An error line at the end may yet turn out to be the message of a trace.
     may_lead_in = anchor.format.last_resort and taken[-1] + lead_in.MAX_GAP >= len(stream.texts)

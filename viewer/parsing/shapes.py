@@ -70,7 +70,7 @@ def _shared(prefix: str, following: str) -> str:
     shared = ""
     for position, (part, other) in enumerate(zip(ours, theirs, strict=False)):
         if position % 2:
-            if ("0" in part) != ("0" in other) or (part != other and not shared.strip() and "0" not in part):
+            if ("0" in part) != ("0" in other) or (part != other and re.fullmatch(r"[A-Za-z .]*:? *", prefix)):
                 break
         elif position == len(ours) - 1 and other.replace(" ", "").startswith(part.replace(" ", "")):
             return prefix

@@ -4,8 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import compress, groupby, islice, pairwise, repeat
+from operator import not_
 
 from viewer.parsing.lines import Anchors, Lines
+from viewer.parsing.prefixes import is_log_line
 from viewer.parsing.shapes import infer_shapes
 
 # How many recognised lines after a stray heading are searched for its frames.
@@ -32,6 +34,7 @@ def split_streams(passage: Lines) -> list[Lines]:
         for (index, match), key in zip(found.items(), _keys(passage, found), strict=False):
             peeled[index], keys[index] = peeled[index][match.end() :], key
     _adopt_first_lines(passage, keys)
+    _adopt_message_heads(peeled, keys)
     members: dict[Key, list[int]] = defaultdict(list)
     for index, key in enumerate(keys):
         members[key].append(index)
@@ -115,6 +118,13 @@ def _adopt_first_lines(lines: Lines, keys: list[Key]) -> None:
             if heir is not None and keys[heir][:1] != key[:1]:
                 keys[index] = keys[heir]
         seen.add(keys[index])
+
+
+def _adopt_message_heads(texts: list[str], keys: list[Key]) -> None:
+    """A logger puts its prefix on the first line of a message only, so that line goes with those that have none."""
+    for index in compress(range(1, len(keys)), map(not_, keys[1:])):
+        if keys[index - 1] and texts[index].strip() and not is_log_line(texts[index]) and is_log_line(texts[index - 1]):
+            keys[index - 1] = ()
 
 
 def _rest_of_trace(lines: Lines, first: int, following: list[int], keys: list[Key], seen: set[Key]) -> int | None:

@@ -9,7 +9,7 @@ Rows = tuple[list[str], Sequence[int]]  # texts, and their lines in the log
 _CONTAINER_HEAD = r"\dZ (std(?:out|err)) ([PF])(?: |$)"
 _MPI_TAG = r"\[\d+,\d+\]<std(?:out|err)>:"
 _MPI_FRAME_NUMBER = r"\[[\w.-]+:\d+\] \[[ \d]\d\] "
-_SYMBOL = r"[^\s\[(]*+(?:\(\S*\) ?)?\[0x[0-9a-f]+\]\s*$"
+_SYMBOL = r"[^\s\[(]*+(?:\(\S*\))? ?\[0x[0-9a-f]+\]\s*$"
 
 
 class _Joiner:
@@ -74,7 +74,7 @@ def has_mpi_frames(text: str) -> bool:
 def join_mpi_frames(texts: list[str], numbers: Sequence[int]) -> Rows:
     """Open MPI writes a frame's number and its symbol apart. Untagged, a symbol goes to the longest waiting number."""
     joiner = _Joiner()
-    torn, bare = re.compile(rf"({_MPI_FRAME_NUMBER})(?!{_SYMBOL}|\S*$)"), re.compile(_SYMBOL)
+    torn, bare = re.compile(rf"({_MPI_FRAME_NUMBER})(?!{_SYMBOL}|\S*$|\d+ )"), re.compile(_SYMBOL)
     for text, number in zip(texts, numbers, strict=True):
         start = 0
         while found := torn.match(text, start):

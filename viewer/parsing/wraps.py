@@ -15,6 +15,8 @@ _USUAL_WIDTHS = frozenset((72, 76, 80, 100, 120, 132, 160, 200))
 # Lines that agree in this many characters, numbers aside, start alike.
 _START_LENGTH = 4
 _SURE = 3
+# The end of a name or a path, as opposed to a word that can stand alone on a line.
+_FRAGMENT = re.compile(r"(?!raise$|pass$|return$|yield$|with$|done$|[A-Z])[\w:;,.)>\]&*'/-]*[\w)>\]']", re.ASCII)
 # Boxes and rules fill the width by design.
 _EDGES = (*"│╮╯┐┘", "____", "_ _ _", "====", "----")
 
@@ -81,11 +83,12 @@ def _breaks(lines: Lines, lengths: list[int], width: int) -> set[int]:
     depth, recognised = 0, False
     for index in sorted(full):
         following = texts[index + 1]
-        if len(following) >= _START_LENGTH and following[:_START_LENGTH].translate(ZEROS) in starts:
-            continue
         if index - 1 not in breaks:
             depth, recognised = 0, False
         depth += _depth(texts[index])
+        is_like_a_start = len(following) >= _START_LENGTH and following[:_START_LENGTH].translate(ZEROS) in starts
+        if is_like_a_start and not (depth > 0 == depth + _depth(following)):
+            continue
         recognised = recognised or bool(lines.anchors[index])
         if lengths[index] < width:
             goes_on = following[:1] != " " and (depth > 0 or not lines.anchors[index + 1] or not recognised)
@@ -100,13 +103,16 @@ def _breaks(lines: Lines, lengths: list[int], width: int) -> set[int]:
 
 def _may_go_on(lines: Lines, index: int) -> bool:
     text, following = lines.texts[index], lines.padded[index + 1]
-    if not following or text.endswith(_EDGES):
+    # A piece that the line itself starts with is a prefix on a blank line.
+    if text.startswith(following.rstrip() or "\n") or not following or text.endswith(_EDGES):
         return False
     if following.startswith("    ") and lines.anchors[index]:
         return lines.padded[index].endswith(" ")
     if is_log_line(following) or re.match(r" +\d+ \| ", following):
         return False
-    return not (_is_first_piece(lines, index + 1) and following.lstrip().startswith(("#", "@", "File ")))
+    if not _is_first_piece(lines, index + 1):
+        return True
+    return not following.lstrip().startswith(("#", "@", "File ")) and not lines.anchors[index + 1][0].format.last_resort
 
 
 def _starts_next(lines: Lines, index: int) -> bool:
@@ -154,7 +160,7 @@ def _evidence(lines: Lines, start: int, stop: int, is_recognised: bool) -> int:
     if not is_recognised:
         return 1
     words = last.count(" ") + 1
-    is_fragment = words == 1 and re.fullmatch(r"[\w:;,.)>\]&*'/-]*[^.!?]", last, re.ASCII) and not last[0].isupper()
+    is_fragment = not first.endswith((")", "]")) and _FRAGMENT.fullmatch(last)
     is_short = words <= 3 and last.isascii() and len(lines.padded[start]) in _USUAL_WIDTHS
     if is_fragment or is_short or stop - start > 2 or not any(lines.anchors[start:stop]):
         return _SURE

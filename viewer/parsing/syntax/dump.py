@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from viewer.model import Frame, Kind, Role, Trace
 from viewer.parsing.cursor import PATIENCE, Cursor, StackDraft, built
-from viewer.parsing.syntax.native import signal_in
+from viewer.parsing.syntax.native import signal_in, starts_again
 
 Numbered = tuple[int | None, Frame]  # a frame with the number that the tool gave it
 
@@ -98,6 +98,8 @@ class Dump:
             self._expected[stack] = number + (-1 if self._layout.outermost_first else 1)
         elif stack is None:
             stack = self._begin()
+        elif not self.headings and starts_again(stack.frames, frame):
+            return False
         self._stack = stack
         stack.add(frame, self._cursor.take())
         return True

@@ -12,16 +12,18 @@ _NAME = r"[\w#$.~]++(?:@entry)?"
 _ARGUMENTS = re.compile(rf" \( ?(?={_NAME}=)")
 _QUOTED = r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.\d*)'"""
 _TOKEN = re.compile(rf"{_QUOTED}|[(){{}}\[\]]|, (?={_NAME}=)")
-_TAIL = re.compile(r"\) (?:at (.+:\d+)|from (\S.*))")
-_LOCATION_LINE = re.compile(r"at \S.*:\d+$|from \S*[./]\S*$")
+# Without a line, what follows "at" is a library: front ends such as KDE's crash handler print it so.
+_TAIL = re.compile(r"\) (?:at (.+:\d+)|(?:from|at(?= \S+\.(?:so|dll|dylib)\b)) (\S.*))")
+_LOCATION_LINE = re.compile(r"at \S.*:\d+$|(?:from|at) \S*[./]\S*$")
 _ARGUMENT_LINE = re.compile(rf"\(?{_NAME}=")
 _SPECIAL = ("<signal handler called>", "<function called from gdb>")
+# gdb complains in mid-frame, and goes on in the next line.
+_COMPLAINT = re.compile(r"(?<=[( =])(?:Python Exception <|warning: |Traceback \(most).*")
 
 
 def _tail(text: str) -> re.Match[str] | None:
     start = max(text.rfind(") at "), text.rfind(") from "))
-    found = _TAIL.fullmatch(text, start) if start >= 0 else None
-    return None if not found or text.endswith((")", ",", '"')) else found
+    return None if start < 0 or text.endswith((")", ",", '"')) else _TAIL.fullmatch(text, start)
 
 
 def is_complete(text: str) -> bool:
@@ -38,6 +40,10 @@ def continues(last_piece: str, line: str) -> bool:
     return bool(_ARGUMENT_LINE.match(text) or (line.startswith("  ") and text) or _tail(text))
 
 
+def without_complaint(piece: str) -> str:
+    return piece if is_complete(piece) or '"' in piece else _COMPLAINT.sub("", piece).rstrip()
+
+
 @lru_cache(FRAME_CACHE_SIZE)
 def parse_frame(text: str) -> Frame | None:
     """None for a numbered line that is no frame of gdb's."""
@@ -45,20 +51,27 @@ def parse_frame(text: str) -> Frame | None:
     if not start:
         return None
     address, rest = start[2], text[start.end() :]
-    if rest in _SPECIAL:
-        return Frame(rest)
+    if rest.startswith(_SPECIAL):
+        return Frame(rest.partition(" ()")[0])
     tail = _tail(rest)
-    call = rest[: tail.start() + 1] if tail else rest
+    call = " " + (rest[: tail.start() + 1] if tail else rest)
     if opening := _ARGUMENTS.search(call):
         name, arguments = call[: opening.start()], split_arguments(call[opening.end() :].removesuffix(")"))
-    elif call.endswith((" ()", " (...)")) or (call.endswith(" (") and address):
+    elif call.endswith((" ()", " (...)")) or ((tail or (address and call.endswith(" ("))) and " (" in call):
         name, arguments = call[: call.rindex(" (")], ()
     else:
-        return None
-    if not address and not tail and not (arguments and re.fullmatch(r"\S+|.*::.*", name)):
+        return _bare_frame(text, address)
+    name = name.strip()
+    if not address and not tail and name != "main" and not (arguments and ("::" in name or " " not in name)):
         return None
     location = split_location(tail[1]) if tail and tail[1] else (None, None, None)
     return Frame(known(name), *location, address, tail[2] if tail else None, arguments=arguments)
+
+
+def _bare_frame(text: str, address: str | None) -> Frame | None:
+    """libbacktrace, which gfortran uses, imitates gdb but has no arguments."""
+    found = re.fullmatch(r"#(?:\d  |\d\d+  )0x\w+ in ([\w?.]+)(?: at (\S+))?", text)
+    return Frame(known(found[1]), *split_location(found[2] or ""), address) if found else None
 
 
 def split_arguments(text: str) -> Pairs:

@@ -15,11 +15,13 @@ PATH = r"(?<![\w./\\+~@%-])(?:[A-Za-z]:(?=\\))?[\w./\\+~@%-]++"
 _GLIBC_END = re.compile(r" ?\[(0x[0-9a-fA-F]+|\(nil\))\]$")
 _GLIBC_PLACE = re.compile(r"([^(]*(?:\([^()]*\)[^(]*/[^(]*)??)\((.*?)(?: ?[+-] ?(0x[0-9a-f]+|\d+))?\)")
 # 3   libz.dylib   0x0000000118a06683 deflate + 67 (deflate.c:12)
-_DARWIN = re.compile(r"\d+ +(\S+(?: \S+){0,6}?)\s+(0x[0-9a-fA-F]{6,})(?:\s+(.*))?")
-_DARWIN_PLACE = re.compile(r"(.*?)(?: \+ (\d+))?(?: \(([^():]+):(\d+)(?::\d+)?\))?(?: \[inlined\])?")
+_DARWIN = re.compile(r"\d+ +(\S+(?: \S+){0,6}?)\s+(0x[0-9a-fA-F]{6,}|0x0|0{10,})(?:\s+(.*))?")
+_DARWIN_PLACE = re.compile(r"(.*?)(?: ?\+ (\d+))?(?: \(([^():]+):(\d+)(?::\d+)?\))?(?: \[inlined\])?")
 _LOCATION_LINE = re.compile(r"(?:-> |at )?((?=[^\s:]*[./])[^\s:]++:\d+(?::\d+)?)")
 _COUNT = re.compile(r"#?(\d{1,9}):? +")
-_UNKNOWN = frozenset(("", "?", "??", "???", "(unknown)", "<unknown>", "<null>", "n/a", "<unknown function>", "(null)"))
+_UNKNOWN = frozenset(
+    ("", "?", "??", "???", "(unknown)", "<unknown>", "<null>", "n/a", "<unknown function>", "(null)", "(not found)")
+)
 # Where threads start: a stack that reaches one of these is whole.
 _ROOTS = re.compile(r"_*(?:GI_+)?(?:start|main|clone3?|libc_start_\w+|start_thread|p?thread_start|start_wqthread)\b")
 _SIGNALS = {
@@ -83,6 +85,14 @@ def stops_short(frames: Sequence[Frame]) -> bool:
     return names[-1] is not None and not any(name and _ROOTS.match(name) for name in names)
 
 
+def starts_again(frames: Sequence[Frame], frame: Frame) -> bool:
+    """Whether a frame opens another stack, where neither numbers nor a heading would show it."""
+    if frames[-1].function in ("_start", "clone", "__clone", "clone3"):
+        return bool(frame.function or frame.module)
+    is_like_first = frame.module == frames[0].module and frame.function == frames[0].function is not None
+    return is_like_first and any(frame.function == "__libc_start_main" for frame in frames[-2:])
+
+
 def with_location(frame: Frame, text: str) -> Frame | None:
     """The frame completed by a line that holds only its location."""
     found = None if frame.file else _LOCATION_LINE.fullmatch(text)
@@ -121,10 +131,10 @@ def _darwin_frame(text: str) -> Frame | None:
     place = found and _DARWIN_PLACE.fullmatch(found[3] or "")
     if not found or not place:
         return None
-    module, address = known(found[1]), found[2]
+    module, address = known(found[1]), found[2] if "x" in found[2] else "0x0"
     function, distance, file, line = place.groups()
     # Without a symbol, the distance counts from the module's address or name.
-    if function.startswith("0x") or function == module or not known(function):
+    if function.startswith("0x") or function in (module, "0") or not known(function):
         offset = hex(int(distance)) if distance and module and len(distance) < 21 else None
         return Frame(address=address, module=module, offset=offset)
     return Frame(function, file, int(line[:9]) or None if line else None, address=address, module=module)

@@ -1,4 +1,4 @@
-"""The `#3 0x… name location` frames of the sanitizers, LLVM, eu-stack and systemd-coredump."""
+"""The `#3 0x… name location` frames of the sanitizers, LLVM and eu-stack."""
 
 import re
 from functools import lru_cache
@@ -9,7 +9,7 @@ from viewer.parsing.syntax.native import FRAME_CACHE_SIZE, known, split_location
 
 _START = re.compile(r"#(\d{1,9}) +(?:(0x[0-9a-fA-F]+)(?: +- 1)?(?: +in(?= |$))?(?: +|$))?")
 _BUILD_ID = re.compile(r" \(BuildId: (\w+)\)")
-_MODULE = re.compile(r"\((?:(.+?)(?::(?:x86_64h?|arm64e?|i386))? ?\+ ?(0x[0-9a-fA-F]+)|<unknown module>)\)")
+_MODULE = re.compile(r"\((?:(.+?)(?::(?:x86_64h?|arm64e?|i386))?\+(0x[0-9a-fA-F]+)|<unknown module>)\)")
 _LOCATION = re.compile(r"<null>(?::0)?|[^()]*[^():]:[\d?]+(?::\d+)?|[\w.+-]*[/\\][^()]*\w|[\w+-]+\.(?:c|cc|cpp|h|S)")
 _ROOTED_PATH = re.compile(r" (?=/\w|[A-Za-z]:\\)")
 

@@ -20,7 +20,7 @@ _NEW_REPORT = re.compile(
 )
 # /src/bump.cu:23:bump(int) and /lib/libcuda.so.1 (cuLaunchKernel + 0x2c5) are the older layouts.
 _LOCATION_FIRST = re.compile(r"((?:[A-Za-z]:)?[^\s:]++:\d+):(.+)")
-_MODULE_FIRST = re.compile(r"(\S*+(?<=\S))(?: \((.+) \+ 0x\w+\))?")
+_MODULE_FIRST = re.compile(r"([^\s(]++)(?: \((.+) \+ 0x\w+\))?")
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:
@@ -78,14 +78,15 @@ def _device_frame(text: str) -> Frame:
 
 
 def _host_frame(text: str) -> Frame:
-    text, _, place = f" {text}".partition(" in ")
-    offset = re.search(r" \[(0x[0-9a-f]+)\]$", text)
-    name = text[: offset.start() if offset else None].strip()
-    frame = Frame(offset=offset[1] if offset else None)
+    offset = re.search(r"\[(0x[0-9a-f]+)\]", text)
+    name, *places = (text.replace(offset[0], "") if offset else text).strip().replace("  in ", " in ").split(" in ")
+    if name.startswith("in "):
+        name, places = "", [name[3:]]
+    frame = Frame(known(name.strip()), offset=offset[1] if offset else None)
     if found := _LOCATION_FIRST.fullmatch(name):
-        file, line, _ = split_location(found[1])
-        return frame._replace(function=found[2], file=file, line=line)
-    found = None if place else _MODULE_FIRST.fullmatch(name)
-    if found and (found[2] or (re.search(r"[/\\]|\.so\b|\.dll$", found[1]) and "(" not in found[1])):
-        return frame._replace(function=found[2], module=found[1])
-    return _placed(frame._replace(function=known(name)), place)
+        frame = _placed(frame._replace(function=found[2]), found[1])
+    elif not places and (found := _MODULE_FIRST.fullmatch(name)) and (found[2] or re.search(r"[/\\.]", found[1])):
+        frame = frame._replace(function=found[2], module=found[1])
+    for place in places:
+        frame = _placed(frame, place.strip())
+    return frame

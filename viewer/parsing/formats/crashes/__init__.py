@@ -8,14 +8,14 @@ FORMATS = (
         "crashes.glog",
         cues=(r"\*\*\* Aborted at ", r"Check failure stack", r" received (?:at time=|by PID )", r"@     0x7f"),
         hints=(
-            r"\*\*\* (?:Aborted at \d|Check failure stack|SIG[A-Z]+ (?:\(@0x|received)|Signal \d+ \(SIG)",
+            r"\*\*\* (?:Aborted at \d|Check failure stack|SIG[A-Z]+ [^\n]*received|Signal \d+ \(SIG)",
             r"@ +0x[0-9a-f]{6,16} +[(A-Za-z_][^\n]*(?:\(\)|nknown\)|_[A-Za-z])",
             r"@     (?:      )?0x[0-9a-f]{6}",
-            r"@ 0000[0-9a-f]{12} ",
+            r"@ +0000[0-9a-fA-F]{12} ",
         ),
     ),
     Format(
-        "openmpi", "crashes.openmpi", cues=(r"\*\*\* Process received signal",), hints=(r"\d\] \[[ \d]\d\] [^\n]*\[0x",)
+        "openmpi", "crashes.openmpi", cues=(r"\*\*\* Process received signal",), hints=(r"\d\] \[[ \d]\d\] [^\n]*0x",)
     ),
     Format(
         "ucx",
@@ -24,7 +24,10 @@ FORMATS = (
         hints=(r"\d 0x0000[0-9a-f]{12} [^\n]*\(\) ", r"\) \[0x[0-9a-f]"),
     ),
     Format(
-        "coredump", "crashes.coredump", cues=(r" dumped core", r"Stack trace of thread"), hints=(r" \+ 0x[0-9a-f]+\)",)
+        "coredump",
+        "crashes.coredump",
+        cues=(r" dumped core", r"Stack trace of thread"),
+        hints=(r"#\d+ +0x[0-9a-f]{8,16} [^\n]*\)",),
     ),
     Format(
         "llvm",

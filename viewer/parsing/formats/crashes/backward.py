@@ -25,8 +25,9 @@ def _frame(text: str) -> Numbered | None:
     number, module, address, file, line, name = found.groups()
     if name.endswith("]") and "[0x" in name:
         name, _, address = name[:-1].rpartition("[")
+    module = None if not module or module.startswith("[0x") else module
     address = "0x0" if address in ("0", "(nil)") else address
-    frame = Frame(known(name.strip()), file, int(line) if line else None, None, address, module or None)
+    frame = Frame(known(name.strip()), file, int(line or 0) or None, None, address, module)
     return int(number) if number else None, frame
 
 

@@ -6,27 +6,30 @@ from functools import lru_cache
 
 from viewer.model import Frame, Trace
 from viewer.parsing.cursor import Cursor
+from viewer.parsing.syntax.boost import boost_frame
 from viewer.parsing.syntax.dump import Dump, Layout, Numbered
 from viewer.parsing.syntax.native import FRAME_CACHE_SIZE, known, split_location, stops_short, with_location
 
-HEADING = re.compile(r"\*\*\* (?:Aborted at \d|Check failure stack|SIG[A-Z]+ (?:\(@0x|received)|Signal \d+ \(SIG)")
-BODY = re.compile(r"(?:PC: )?@ +(?:0x[0-9a-f]+|[0-9a-f]{16}) ")
+HEADING = re.compile(r"\*\*\* (?:Aborted at \d|Check failure stack|SIG[A-Z]+ .{0,80}received|Signal \d+ \(SIG)")
+BODY = re.compile(r"(?:PC: )?@ +(?:0x[0-9a-f]+|[0-9a-fA-F]{16}) ")
 
 _TIME = re.compile(r"\*\*\* Aborted at (?P<time>\d+)")
 _SIGNAL = re.compile(
-    r"\*\*\* (?:Check failure stack|(?:Signal \d+ \()?(?P<signal>SIG[A-Z0-9]+)\)?(?: \(@?(?P<fault_address>0x\w+)\))?"
+    r"\*\*\* (?:Check failure stack|(?:Signal \d+ \()?(?P<signal>SIG[A-Z0-9]+)\)?[a-z ]*?"
+    r"(?: \(@?(?P<fault_address>0x\w+)\))?"
     r" received(?: at time=(?P<time>\d+))?(?: by PID (?P<pid>\d+) \((?:pthread )?TID (?P<thread>\w+))?)"
 )
 # @     0x7f44c7ed5ce8         80  PyEval_EvalFrameEx       (only Abseil has the column of frame sizes)
-_FRAME = re.compile(r"@\s+(?:0x([0-9a-f]+)|([0-9a-f]{16})|\(nil\))(?: +(?:\d+|\(unknown\))(?= ))?(?: +(.*))?$")
+_FRAME = re.compile(r"@\s+(?:0x([0-9a-f]+)|([0-9a-fA-F]{16})|\(nil\))(?: +(?:\d+|\(unknown\))(?= ))?(?:\s+(.*))?$")
 
 
 @lru_cache(FRAME_CACHE_SIZE)
 def _frame(text: str) -> Numbered | None:
     found = _FRAME.match(text)
     if not found:
+        # Some programs keep glog's headings over Boost's frames.
         omitted = text.startswith("@ ...") and re.match(r"@ \.\.\. and at least (\d{1,9}) more frames", text)
-        return (None, Frame(omitted=int(omitted[1]))) if omitted else None
+        return (None, Frame(omitted=int(omitted[1]))) if omitted else boost_frame(text)
     address, name = f"0x{found[1] or found[2] or 0}", found[3] or ""
     if name.startswith("(") and "+0x" in name:
         module, _, offset = name.strip("()").rpartition("+")

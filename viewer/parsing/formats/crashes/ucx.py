@@ -10,7 +10,7 @@ from viewer.parsing.syntax.dump import Dump, Layout, Numbered
 from viewer.parsing.syntax.native import FRAME_CACHE_SIZE, known, split_location, symbol_frame
 
 _SIGNAL = re.compile(
-    r"\[(?P<host>[\w.-]+):(?P<pid>\d+) *(?::\d+)*\] Caught signal (?P<signal>\d+ \([^:)]*)"
+    r"(?:\[(?P<host>[\w.-]+):(?P<pid>\d+) *(?::\d+)*\] )?Caught signal (?P<signal>\d+ \([^:)]*)"
     r"(?:.* at address (?P<fault_address>0x\w+|\(nil\)))?"
 )
 _BACKTRACE = re.compile(r"==== backtrace ")

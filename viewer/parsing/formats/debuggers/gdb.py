@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from viewer.model import Frame, Kind, Role, Trace
 from viewer.parsing.cursor import Cursor, StackDraft, built
-from viewer.parsing.syntax.gdb import START, continues, is_complete, parse_frame
+from viewer.parsing.syntax.gdb import START, continues, is_complete, parse_frame, without_complaint
+from viewer.parsing.syntax.native import signal_in
 
 _STOP = (
-    r"""(?:Program|Thread (?P<thread>[\d.]+)(?: "[^"]*")?) (?:received|terminated with) signal (?P<signal>\w+), """
+    r"""(?:Program|Thread (?P<thread>[\d.]+)(?: "[^"]*")?) (?:received|terminated with) signal (?P<signal>\w+)[,:] """
     r"|CUDA Exception: "
 )
 _THREAD = r"Thread (?P<id>[\d.]+) \((?P<target>(?:Thread|LWP|process) \w.*)\):"
@@ -72,7 +73,7 @@ class _Stop:
 
     def _whole_frame(self, text: str) -> tuple[Frame | None, int]:
         cursor = self.cursor
-        pieces = [text]
+        pieces = [without_complaint(text)]
         ahead = 1
         wrapped: list[int] = []
         while not is_complete(pieces[-1]) and ahead - max(wrapped[-1:], default=0) < 6:
@@ -80,7 +81,7 @@ class _Stop:
             if line is None or (line := _without_pager(line)).lstrip().startswith(("#", "(gdb)", "Thread ")):
                 break
             if continues(pieces[-1], line):
-                pieces.append(line.strip())
+                pieces.append(without_complaint(line.strip()))
                 wrapped.append(ahead)
             ahead += 1
         frame = parse_frame(" ".join(pieces).replace("( ", "(", len(pieces) > 1))
@@ -102,7 +103,7 @@ class _Stop:
                 return False
             else:
                 self.said.append(text)
-                self.signal, self.stopped_thread = heading["signal"] or "", heading["thread"] or ""
+                self.signal, self.stopped_thread = signal_in(text) or heading["signal"] or "", heading["thread"] or ""
         elif text.startswith(("(gdb)", "(cuda-gdb)")):
             self._store_variables()
             self._command, self._stack, self._number = text.partition(")")[2].strip() or "?", None, -1

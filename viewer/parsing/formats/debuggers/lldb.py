@@ -14,7 +14,7 @@ HEADING = re.compile(r"(?:\* )?thread #\d+[,:] ")
 BODY = re.compile(r"(?:\* )?frame #\d+: 0x[0-9a-f]{8}")
 
 # * frame #0: 0x000055db5813594a app`main(argc=2) at app.cc:103:28 [opt]
-_FRAME = re.compile(r"(?:\* )?frame #(\d{1,9}): (0x[0-9a-f]+)(?: ([^`]+)(?:`(.*))?)?$")
+_FRAME = re.compile(r"(?:\* )?frame #(\d{1,9}): (0x[0-9a-f]+|(?=\S+`)) ?(?:([^`]+)(?:`(.*))?)?$")
 _MARKS = re.compile(r"(?: \[(?:opt|inlined|artificial)\])+$")
 _HARMLESS_STOP = re.compile(r"signal SIG(?:STOP|INT|TSTP)|breakpoint|step |trace|instruction step|$")
 
@@ -32,7 +32,9 @@ def _frame(text: str) -> Numbered | None:
     arguments: Pairs = ()
     if opening := re.search(r"\((?=[\w#$]*=(?!=))", call):
         call, arguments = call[: opening.start()], split_arguments(call[opening.end() : call.rfind(")")])
-    return int(found[1]), Frame(call or None, *split_location(location), found[2], found[3], arguments=arguments)
+    return int(found[1]), Frame(
+        call or None, *split_location(location), found[2] or None, found[3], arguments=arguments
+    )
 
 
 _LAYOUT = Layout(
