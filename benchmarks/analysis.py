@@ -1,7 +1,6 @@
 """Grouping, ranking and exporting traces."""
 
 import json
-import time
 from collections.abc import Iterator
 
 from benchmarks import logs
@@ -76,6 +75,4 @@ def _crashes(count: int, sites: int, depth: int) -> list[Trace]:
 
 def _time_grouping(count: int, sites: int) -> float:
     crashes = _crashes(count, sites, depth=10)
-    start = time.perf_counter()
-    analyse(crashes)
-    return time.perf_counter() - start
+    return best_of(lambda: analyse(crashes), runs=2)

@@ -1,6 +1,17 @@
-from tests.analysis.builders import bad_batch, crash, death, diagnostic, exception, frame, peer_closed, titles
+from tests.analysis.builders import (
+    bad_batch,
+    crash,
+    death,
+    diagnostic,
+    exception,
+    frame,
+    peer_closed,
+    thread,
+    titles,
+    trace,
+)
 from viewer.analysis.problems import analyse
-from viewer.model import Frame, Note, Severity
+from viewer.model import Frame, Kind, Note, Severity
 
 EIGEN = "Eigen::run /usr/include/eigen3/Eigen/src/Core/Assign.h"
 
@@ -104,3 +115,17 @@ def test_errors_come_before_warnings_and_the_users_warnings_before_a_librarys():
         diagnostic("error", "g a.cc:9"),
     ]
     assert titles(*traces) == ["error", "mine", "theirs"]
+
+
+def test_dumps_group_by_their_main_threads_whatever_the_others_are_busy_with():
+    def dump(polling, busy, line=6):
+        main = thread("main", polling, "MPI_Allreduce", f"Sync a.cc:{line}", "main a.cc:9")
+        return trace(Kind.DUMP, "Threads", main, thread("loader", f"Decode a.cc:{busy}"))
+
+    assert groups(dump("opal_progress", 1), dump("sched_yield", 2), dump("sched_yield", 2, line=7)) == [(0, 1), (2,)]
+
+
+def test_an_error_whose_chain_was_left_out_joins_the_one_just_above():
+    chained = diagnostic("no match", f"{EIGEN}:10", "blend blend.cc:5", first_line=1)
+    assert groups(chained, diagnostic("no member", f"{EIGEN}:11", first_line=12)) == [(0, 1)]
+    assert len(groups(chained, diagnostic("no member", f"{EIGEN}:11", first_line=90))) == 2

@@ -111,3 +111,10 @@ def test_a_tree_too_wide_to_draw_says_so():
     tree = merge_ranks(analyse([crash(f"Run a.cc:{line}") for line in range(MOST_BRANCHES + 50)]))
     assert len(tree.roots) == MOST_BRANCHES
     assert tree.headline.startswith("Only the first")
+
+
+def test_control_click_picks_the_other_stack_to_compare(qtbot, merged):
+    pane = merged(hang())
+    idle = next(box for box in pane.diagram.drawing.boxes if box.state == "idle")
+    qtbot.mouseClick(pane.diagram, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier, idle.rect.center())
+    assert pane.comparison.model().horizontalHeaderItem(1).text() == "threads 2-62 · idle"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from viewer.analysis.ownership import USER, Owners, is_script, plain_name
+from viewer.analysis.ownership import USER, Owners, is_script, once_per_job, plain_name
 from viewer.analysis.rules import Names, base_name, patterns_in, read_tables
 from viewer.model import Frame, Kind, Role, Stack, Trace
 
@@ -23,6 +23,7 @@ class Activity(NamedTuple):
     mutex: str = ""  # its name, or else "mutex 0x…"
 
 
+@once_per_job
 def activity_of(owners: Owners, stack: Stack) -> Activity:
     inner = []
     for frame in stack.frames:
@@ -39,6 +40,7 @@ def activity_of(owners: Owners, stack: Stack) -> Activity:
     return activity
 
 
+@once_per_job
 def lock_waiters(owners: Owners, trace: Trace) -> dict[int, Activity]:
     """The threads that wait on a lock, by stack. The rarest come first: a crowd only queues behind a deadlock."""
     activities = {i: activity_of(owners, stack) for i, stack in enumerate(trace.stacks) if stack.role is Role.THREAD}
@@ -51,6 +53,10 @@ def lock_waiters(owners: Owners, trace: Trace) -> dict[int, Activity]:
         return {}  # all of a busy interpreter's threads but one do that
     crowd = Counter(spots.values())
     return {index: activities[index] for index in sorted(spots, key=lambda index: crowd[spots[index]])}
+
+
+def is_main_thread(stack: Stack) -> bool:
+    return any(frame.function in ("main", "<module>", "main.main") for frame in stack.frames)
 
 
 def as_hang(owners: Owners, trace: Trace) -> Trace:

@@ -21,6 +21,8 @@ def is_launchers_summary(trace: Trace) -> bool:
 
 def repeated_deaths(traces: Sequence[Trace]) -> dict[int, int]:
     """For each further word of a death that another trace tells of, the index of that trace."""
+    if len({trace.format for trace in traces}) < 2 and not any(trace.kind is Kind.EXIT for trace in traces):
+        return {}
     repeats: dict[int, int] = {}
     latest: dict[tuple[str, str], int] = {}
     for index, trace in enumerate(traces):

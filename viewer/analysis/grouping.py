@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Sequence
 from operator import itemgetter
 
+from viewer.analysis.activity import activity_of, is_main_thread, lock_waiters
 from viewer.analysis.ownership import USER, Owners
 from viewer.analysis.rules import anchored, base_name
 from viewer.analysis.signs import consequence_in_text, own_words
@@ -11,6 +12,7 @@ from viewer.model import Frame, Kind, Language, Role, Severity, Stack, Trace
 
 _NUMBERS = re.compile(r"(?:0x[0-9a-fA-F]++|\(nil\)|-?\d++)(?:[,.:x]? ?-?\d++)*+")
 _QUOTED = re.compile(r"‘[^‘’]*+’|'[^']*+'|\"[^\"]*+\"")
+_SNIPPET_LINES = 12
 _position_of = itemgetter(*map(Frame._fields.index, ("function", "file", "line", "offset")))
 
 
@@ -54,7 +56,7 @@ class _Spelling:
             return f"{title}\n{details.get('signal') or details.get('exit code')}\0"
         stacks = [stack for stack in trace.stacks if stack.role not in (Role.THREAD, Role.CREATION)]
         if not stacks:
-            return "\n".join((title, *sorted({self._path(stack) for stack in trace.stacks}))) + "\0"
+            return "\n".join((title, *sorted(self._snapshot(trace)))) + "\0"
         paths = "\n".join(map(self._path, stacks))
         if trace.kind is Kind.EXCEPTION and stacks[0].language is Language.PYTHON:
             # Python names the exception last.
@@ -74,17 +76,28 @@ class _Spelling:
             self._failures[title] = consequence.reason if consequence and consequence.source == "peer" else title
         return self._failures[title]
 
+    def _snapshot(self, trace: Trace) -> set[str]:
+        """Where the main thread and the blocked ones are in the user's code. The rest differs from moment to moment."""
+        waiters = lock_waiters(self._owners, trace)
+        telling = [stack for index, stack in enumerate(trace.stacks) if index in waiters or is_main_thread(stack)]
+        places = set()
+        for stack in telling or trace.stacks:
+            own = tuple(stack.frames[index] for index in self._owners.own_frames(stack))
+            is_alone = len(trace.stacks) == 1 and not activity_of(self._owners, stack).text
+            places.add(self._path(stack if is_alone or not own else stack._replace(frames=own)))
+        return places
+
     def _path(self, stack: Stack) -> str:
         frames = stack.frames
         key = (stack.language, *map(_position_of, frames))
         path = self._paths.get(key)
         if path is None:
             steps = [self._step(frame) for frame in frames]
-            if not any(self._owners.of(frame) is USER for frame in frames) and not (frames and frames[0].function):
-                return "".join(step or _page_offset(frame) for step, frame in zip(steps, frames, strict=True)) + "\n"
-            if stack.language is Language.PYTHON and stack.role is not Role.THREAD:
+            if not all(steps) and self._is_stripped(frames):
+                return "".join(f"{step or frame_key(frame)}\n" for step, frame in zip(steps, frames, strict=True))
+            if stack.language is Language.PYTHON:
                 steps.reverse()
-            path = self._paths[key] = "\n".join(step or "?" for step in steps) + "\n"
+            path = self._paths[key] = "".join(f"{step or '?'}\n" for step in steps)
         return path
 
     def _step(self, frame: Frame) -> str:
@@ -94,16 +107,21 @@ class _Spelling:
             return frame.function
         return frame.offset if frame.offset and self._owners.of(frame) is USER else ""
 
+    def _is_stripped(self, frames: Sequence[Frame]) -> bool:
+        return not any(self._owners.of(f) is USER and self._step(f) not in ("", "main") for f in frames)
+
+
+def frame_key(frame: Frame) -> Hashable:
+    """Equal for the same call in two processes. Address randomisation moves code by whole pages."""
+    if frame.function or frame.file:
+        return frame.function, frame.file, frame.line
+    return frame.offset or (frame.address or "")[-3:]
+
 
 def _open_ended(story: str) -> str:
     """The cut may be in the middle of a name, but line 4 is not the start of line 40."""
     story = story.rstrip()
     return story + "\n" if story[-1:].isdigit() else story
-
-
-def _page_offset(frame: Frame) -> str:
-    """All that tells stripped stacks apart: address randomisation moves code by whole pages."""
-    return f" {(frame.address or '')[-3:]} "
 
 
 def _join_cut_short(stories: dict[str, list[int]]) -> Iterable[list[int]]:
@@ -128,12 +146,12 @@ def _group_diagnostics(traces: Sequence[Trace], indexes: Sequence[int], owners: 
     twins = {_twin_key(traces[index]): line for index, line in reversed(lines.items()) if line}
     groups: dict[Hashable, list[int]] = {}
     key: Hashable = None
+    has_chain = False
     for index in indexes:
         trace = traces[index]
-        if line := lines[index] or twins.get(_twin_key(trace)):
-            key = (trace.severity, line)
-        elif not (index - 1 in lines and _shares_chain(trace, traces[index - 1])):
-            key = (trace.severity, _diagnostic_kind(trace))
+        if lines[index] or not (has_chain and index - 1 in lines and _shares_chain(trace, traces[index - 1])):
+            key = (trace.severity, lines[index] or twins.get(_twin_key(trace)) or _diagnostic_kind(trace))
+            has_chain = any(len(stack.frames) > 1 for stack in trace.stacks)
         groups.setdefault(key, []).append(index)
     return [sorted(group, key=lambda index: lines[index] is None) for group in groups.values()]
 
@@ -150,6 +168,7 @@ def _shares_chain(trace: Trace, previous: Trace) -> bool:
     return (
         trace.severity is previous.severity is Severity.ERROR
         and trace.path == previous.path
+        and trace.first_line - previous.last_line <= _SNIPPET_LINES
         and sum(len(stack.frames) for stack in trace.stacks) == 1
     )
 

@@ -4,9 +4,10 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from viewer.analysis.activity import Activity, activity_of, lock_waiters
+from viewer.analysis.activity import Activity, activity_of, is_main_thread, lock_waiters
 from viewer.analysis.exits import is_launchers_summary
 from viewer.analysis.folds import Fold, fold_stack
+from viewer.analysis.grouping import frame_key
 from viewer.analysis.outline import ordered_stacks
 from viewer.analysis.ownership import Ownership, plain_name
 from viewer.analysis.problems import Analysis, Problem, Standing
@@ -14,7 +15,7 @@ from viewer.analysis.wording import counted, frame_location, frame_name, names_o
 from viewer.model import Frame, Kind, Place, Role, Stack, Trace
 
 MOST_BRANCHES = 200
-_NAME_WIDTH = 44
+_NAME_WIDTHS = {True: 40, False: 28}  # of the user's frames, and of a library's
 _RUNNING_KINDS = (Kind.CRASH, Kind.EXCEPTION, Kind.CHECKER, Kind.DUMP)
 
 
@@ -71,6 +72,12 @@ def has_threads(trace: Trace) -> bool:
     return len(trace.stacks) > 1 and any(stack.role is Role.THREAD for stack in trace.stacks)
 
 
+def reads_better_by_rank(analysis: Analysis, trace: Trace) -> bool:
+    """Of several processes' dumps, the question is which process differs, unless this one is deadlocked."""
+    processes = {(other.path, other.origin) for other in analysis.traces[:MOST_BRANCHES] if _is_drawn(other)}
+    return len(processes) > 1 and not lock_waiters(analysis.owners, trace)
+
+
 def merge_threads(analysis: Analysis, index: int) -> MergedTree:
     trace = analysis.traces[index]
     waiters = lock_waiters(analysis.owners, trace)
@@ -121,7 +128,7 @@ def common_ends(left: Sequence[Frame], right: Sequence[Frame]) -> tuple[int, int
     """How many innermost and how many outermost frames two stacks share."""
 
     def shared(pairs: Iterable[tuple[Frame, Frame]], most: int) -> int:
-        return min(most, next((n for n, (a, b) in enumerate(pairs) if _frame_key(a) != _frame_key(b)), most))
+        return min(most, next((n for n, (a, b) in enumerate(pairs) if frame_key(a) != frame_key(b)), most))
 
     shortest = min(len(left), len(right))
     outer = shared(zip(reversed(left), reversed(right), strict=False), shortest)
@@ -139,27 +146,19 @@ def _problem_branch(analysis: Analysis, problem: Problem) -> Branch:
     path = [position for position in order if trace.stacks[position].role is Role.FAILURE]
     state = problem.title
     if not path:
-        path = [next((position for position in order if _is_main_thread(trace.stacks[position])), order[0])]
+        path = [next((position for position in order if is_main_thread(trace.stacks[position])), order[0])]
         state = activity_of(analysis.owners, trace.stacks[path[0]]).text if trace.kind is Kind.DUMP else state
     members = [Place(member) for member in problem.traces[: problem.occurrences]]
     return Branch(tuple(Place(index, position) for position in path), members, problem.origins, state)
-
-
-def _is_main_thread(stack: Stack) -> bool:
-    return any(frame.function in ("main", "<module>", "main.main") for frame in stack.frames)
 
 
 def _stack_at(analysis: Analysis, place: Place) -> Stack:
     return analysis.traces[place.trace].stacks[place.stack or 0]
 
 
-def _frame_key(frame: Frame) -> Hashable:
-    return frame[:3] if frame.function or frame.file else (frame.offset or (frame.address or "")[-3:], frame.omitted)
-
-
 def _own_path(analysis: Analysis, stack: Stack) -> Hashable:
     frames = [stack.frames[number] for number in analysis.owners.own_frames(stack)] or stack.frames
-    return tuple(map(_frame_key, frames))
+    return tuple(map(frame_key, frames))
 
 
 def _calls(analysis: Analysis, place: Place) -> Iterator[Call]:
@@ -172,7 +171,7 @@ def _calls(analysis: Analysis, place: Place) -> Iterator[Call]:
     for row, is_own in zip(rows, own, strict=False):
         number = row if isinstance(row, int) else row.stop - 1
         frame = stack.frames[number]
-        key, name, location = _frame_key(frame), frame_name(frame, _NAME_WIDTH), frame_location(frame)
+        key, name, location = frame_key(frame), frame_name(frame, _NAME_WIDTHS[is_own]), frame_location(frame)
         if isinstance(row, Fold):
             key = frame.function and plain_name(frame.function)
             # The innermost fold goes by the library function that the user's code called.

@@ -1,12 +1,13 @@
 """The order in which to read a trace's stacks."""
 
 from viewer.analysis.activity import activity_of, lock_waiters
-from viewer.analysis.ownership import Owners
+from viewer.analysis.ownership import Owners, once_per_job
 from viewer.model import Language, Role, Trace
 
 _ROLES = (Role.FAILURE, Role.CAUSE, Role.CONFLICT, Role.FREE, Role.ALLOCATION, Role.CREATION, Role.THREAD)
 
 
+@once_per_job
 def reading_order(owners: Owners, trace: Trace) -> tuple[int, ...]:
     """The failure, with its C++ half before the Python that called it; then threads that are stuck, busy, at rest."""
     if len(trace.stacks) < 2:

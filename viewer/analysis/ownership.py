@@ -1,11 +1,11 @@
 """Whose code a frame is: the user's own, a library's, or runtime plumbing."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from enum import StrEnum, auto
-from functools import lru_cache
+from functools import lru_cache, wraps
 from itertools import chain
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from viewer.analysis.rules import Group, Names, Pieces, anchored, base_name, catalogue
 from viewer.model import Frame, Language, Role, Stack, Trace
@@ -32,6 +32,8 @@ _DEEPEST_REPORTING = 24
 _SIGNAL_TRAMPOLINES = {"<signal handler called>", "__restore_rt", "_sigtramp", "__kernel_rt_sigreturn"}
 _SYSTEM_FOLDERS = ("^/usr/lib/", "^/usr/lib64/", "^/lib/", "^/lib64/", "^/System/", "^/system/", "^/apex/")
 
+Subject = TypeVar("Subject")
+Result = TypeVar("Result")
 Site = tuple[str | None, str | None, str | None]
 site_of = itemgetter(*map(Frame._fields.index, ("function", "file", "module")))
 
@@ -47,6 +49,7 @@ class Owners:
         self._installed = _installed_frameworks(sites) | _called_frameworks(paths, sites)
         self._adopted = dict(_framework_internals(traces)) if self._installed else {}
         self._verdicts: dict[Site, Owner] = {}
+        self.remembered: dict[tuple[object, int], tuple[object, Any]] = {}
 
     def of(self, frame: Frame) -> Owner:
         site = site_of(frame)
@@ -89,6 +92,20 @@ class Owners:
         if module and not file and anchored(module).startswith(_SYSTEM_FOLDERS):
             return Owner(Ownership.LIBRARY, base_name(module).partition(".")[0])
         return self._adopted.get(site, USER if any(site) else UNNAMED)
+
+
+def once_per_job(function: Callable[[Owners, Subject], Result]) -> Callable[[Owners, Subject], Result]:
+    """Remembers by identity, since hashing a dump of 10,000 threads costs as much as reading it."""
+
+    @wraps(function)
+    def remembering(owners: Owners, subject: Subject) -> Result:
+        key = (function, id(subject))
+        if key not in owners.remembered:
+            owners.remembered[key] = (subject, function(owners, subject))  # the subject is kept, and so is its id
+        result: Result = owners.remembered[key][1]
+        return result
+
+    return remembering
 
 
 def is_script(file: str | None) -> bool:

@@ -67,9 +67,11 @@ def masked(
         frames = tuple(map(hide_frame, stack.frames))
         return stack._replace(frames=frames, label=hide(stack.label), message=hide(stack.message))
 
-    paths: dict[str, str] = {}
+    # Two users' logs may have the same name once their folders are hidden.
+    real_paths: dict[str, str] = {}
     for path in dict.fromkeys(trace.path for trace in analysis.traces):
-        paths[path] = hide(path) + "'" * sum(other.rstrip("'") == hide(path) for other in paths.values())
+        real_paths[hide(path) + f" ({len(real_paths) + 1})" * (hide(path) in real_paths)] = path
+    paths = {path: hidden for hidden, path in real_paths.items()}
 
     def hide_trace(trace: Trace) -> Trace:
         return trace._replace(
@@ -83,8 +85,6 @@ def masked(
             ),
             details=_hide_pairs(hide, trace.details),
         )
-
-    real_paths = {hidden: path for path, hidden in paths.items()}
 
     def read_hidden(path: str, first: int, count: int) -> list[str]:
         return [hide(strip_colors(line)) for line in read_lines(real_paths[path], first, count)]

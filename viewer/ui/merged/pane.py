@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QStackedWidget, QToolButton
 
-from viewer.analysis.merged import Branch, MergedTree, has_threads, merge_ranks, merge_threads
+from viewer.analysis.merged import Branch, MergedTree, has_threads, merge_ranks, merge_threads, reads_better_by_rank
 from viewer.analysis.problems import Analysis
 from viewer.document.selection import Selection
 from viewer.export.text import printable
@@ -31,6 +31,7 @@ class MergedPane(Pane):
         self.tree = _NOTHING
         self._selection: Selection | None = None
         self._wanted: tuple[Analysis, int | None] | None = None  # a trace's threads, or else the job's ranks
+        self._drawn_from: Analysis | None = None
         self._prefers_ranks: bool | None = None
         self._background = Background(self)
         self._background.finished.connect(self._show_tree)
@@ -74,8 +75,9 @@ class MergedPane(Pane):
             self._show_tree(_NOTHING)
             return
         analysis, threaded = selection.analysis, has_threads(selection.trace)
-        several_ranks = selection.trace.rank is not None and len(analysis.traces) > 1
-        by_rank = not threaded or (several_ranks if self._prefers_ranks is None else self._prefers_ranks)
+        by_rank = not threaded or self._prefers_ranks
+        if by_rank is None:
+            by_rank = reads_better_by_rank(analysis, selection.trace)
         self._threads.setEnabled(threaded)
         self._ranks.setEnabled(by_rank or len(analysis.traces) > 1)
         self._threads.setChecked(not by_rank)
@@ -116,7 +118,7 @@ class MergedPane(Pane):
 
     def _show_tree(self, tree: MergedTree) -> None:
         self.tree = tree
-        self._drawn_from = self._wanted
+        self._drawn_from = self._wanted[0] if self._wanted else None
         self._headline.setText(tree.headline)
         self._bar.setVisible(bool(tree.branches))
         self.diagram.set_tree(tree)
@@ -127,10 +129,10 @@ class MergedPane(Pane):
             self.diagram.follow(self._selection.place)
 
     def _show_page(self) -> None:
-        had_focus = self._pages.isAncestorOf(self.focusWidget() or self) and bool(self.focusWidget().hasFocus())
+        had_focus = self.diagram.hasFocus() or self.comparison.hasFocus()
         comparing = self._compare.isChecked()
         if comparing and self._drawn_from:
-            self.comparison.compare(self._drawn_from[0], *self._pair())
+            self.comparison.compare(self._drawn_from, *self._pair())
         self._pages.setCurrentWidget(
             self.comparison if comparing else self._scroller if self.tree.branches else self._empty
         )

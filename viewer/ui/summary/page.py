@@ -34,7 +34,7 @@ def summary_html(summary: Summary, standing: Standing, colors: Colors, fixed_fon
         rows.append(_row(label, (_text(" ← ", colors.muted) if label in CALLER_LABELS else "<br>").join(cells), colors))
     if explanation := summary.explanation:
         remark = f"&nbsp; {_text(explanation.remark, colors.error)}" if explanation.remark else ""
-        rows.insert(1, _row("formula", _text(explanation.formula.text[:200], colors.text) + remark, colors))
+        rows.append(_row("formula", _text(explanation.formula.text[:200], colors.text) + remark, colors))
     if summary.stacks_left_out:
         rows.append(_row("", _text(f"and {counted(summary.stacks_left_out, 'more stack')}", colors.muted), colors))
     if summary.reason:
