@@ -70,3 +70,16 @@ def test_a_chain_without_its_diagnostic_is_kept_as_cut_short():
         ("T Ring<T>::peak()", None),
         (None, 20),
     ]
+
+
+def test_the_reason_why_a_function_is_deleted_stays_in_the_chain():
+    reason = """\
+meter.cpp:25:8: note: 'Own::Own(const Own&)' is implicitly deleted because the default definition would be ill-formed:
+meter.cpp:25:8: error: use of deleted function 'Key::Key(const Key&)'
+"""
+    assert functions(CHAIN + reason) == [["T Ring<T>::peak()", None]] * 2
+
+
+def test_a_chain_without_its_head_keeps_its_names():
+    notes = "a.cpp:4:2: note: in instantiation of template class 'Ring<int>' requested here\n"
+    assert functions(notes) == [["Ring<int>", None]]

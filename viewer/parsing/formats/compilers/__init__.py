@@ -13,7 +13,7 @@ FORMATS = (
             r"Undefined symbols",
             r"error LNK[0-9]",
         ),
-        hints=(r": [Ii]n function `",),
+        hints=(r": [Ii]n function `", r">>> (?:referenced by|defined at) "),
     ),
     Format(
         "gcc-clang",
@@ -52,7 +52,10 @@ FORMATS = (
         "msvc",
         "compilers.msvc",
         cues=(r"(?:error|warning|Fehler|Warnung|erreur|错误|警告|エラー|ошибка) C[0-9]{4}",),
-        hints=(r"[0-9]\) ?: (?:note|message ):",),
+        hints=(
+            r"[0-9]\) ?: (?:note|message ):",
+            r"see reference to |while compiling class",
+        ),
     ),
     Format(
         "toolchain",

@@ -65,6 +65,11 @@ class Diagnostic:
         return trace._replace(first_line=self.first_line, last_line=self.last_line)
 
 
+def headless(log_line: int) -> Diagnostic:
+    """For a chain whose diagnostic was cut off."""
+    return Diagnostic("Template instantiation", _NOWHERE, log_line)
+
+
 def place_of(file: str | None, line: str | None, column: str | None = None) -> Frame:
     return Frame(None, file, int(line) if line else None, int(column) if column else None)
 

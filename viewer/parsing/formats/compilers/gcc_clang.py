@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from viewer.model import Frame, Language, Note, Trace
 from viewer.parsing.cursor import Cursor, StackDraft
-from viewer.parsing.formats.compilers.diagnostic import Diagnostic, inside, is_carets
+from viewer.parsing.formats.compilers.diagnostic import Diagnostic, headless, inside, is_carets
 from viewer.parsing.formats.compilers.gcc_lines import OPENING, Line, Part, classify
 
 HEADING = None
@@ -99,7 +99,11 @@ class _Context(StackDraft):
         is_past = (place.line or 0) >= (request.line or 0)
         if is_elsewhere:
             return not is_past and diagnostic.part is Part.ERROR
-        return not (is_past and (first.line or 0) < (request.line or 0))
+        return not (is_past and (first.line or 0) <= (request.line or 0) and place.line != first.line)
+
+    def was_requested_at(self, place: Frame) -> bool:
+        request = self.frames[-1]
+        return len(self.frames) > 1 and request._replace(source=None) == place
 
 
 class _Reader:
@@ -150,7 +154,7 @@ class _Reader:
                 self._function = self._context
         elif line.part is Part.CALLER:
             if self._context is None or self._context.first_place is not None:
-                self._context = _Context(Line(Part.INSTANTIATION, "Instantiation"), log_line)
+                self._context = _Context(Line(Part.INSTANTIATION, "Template instantiation"), log_line)
             self._context.add(line.place, log_line)
             self._quoted = None if line.place.omitted else self._context
         else:
@@ -183,7 +187,8 @@ class _Reader:
         """Fall back to the innermost context that the diagnostic can be in."""
         notes = self.diagnostics[-1].notes if self.diagnostics else []
         # An error that a note has announced, as the reason why a function is deleted, can be anywhere.
-        if notes and notes[-1].text.endswith(("ill-formed:", "because:")):
+        is_announced = notes and notes[-1].text.endswith(("ill-formed:", "because:"))
+        if is_announced and not (self._context and self._context.was_requested_at(diagnostic.place)):
             return
         contexts = filter(None, (self._context, self._function))
         self._context = next((one for one in contexts if one.holds(diagnostic, is_included=bool(self._preface))), None)
@@ -194,7 +199,9 @@ class _Reader:
         """Add a line that belongs to the diagnostic above it."""
         self._quoted = None
         if not self.diagnostics:
-            return
+            if line.part is not Part.REQUEST:
+                return
+            self.diagnostics.append(headless(log_line))
         diagnostic = self.diagnostics[-1]
         diagnostic.last_line = log_line
         self._use_preface(line.place)

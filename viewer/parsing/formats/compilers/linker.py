@@ -22,7 +22,7 @@ _NVLINK = r"nvlink error +: (?P<fault>Undefined|Multiple) \w+ \w+ '(?P<symbol>[^
 _FORMS = tuple(re.compile(form) for form in (_LLD, _NVLINK, _MSVC, _GNU, _APPLE_DUPLICATE, _APPLE_UNDEFINED))
 
 HEADING = None
-BODY = re.compile("|".join(re.sub(r"\(\?P<\w+>", "(?:", form.pattern) for form in _FORMS))
+BODY = re.compile("|".join(re.sub(r"\(\?P<\w+>", "(?:", form.pattern) for form in _FORMS) + "|>>> (?:ref|def)")
 
 # >>> referenced by a.cc:4 (/src/a.cc:4)
 _LLD_PLACE = re.compile(

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from viewer.model import Frame, Trace
 from viewer.parsing.cursor import Cursor
-from viewer.parsing.formats.compilers.diagnostic import PATH, Diagnostic, binding, place_of, without_project
+from viewer.parsing.formats.compilers.diagnostic import PATH, Diagnostic, binding, headless, place_of, without_project
 
 _PLACE = rf"({PATH})\((\d{{1,9}})(?:,(\d{{1,9}}))?\) ?:"
 _CODE = r"((?:[^\s:]+ ){1,2})(C\d{4}) ?:"
 _NOTE = r"(?:note|message) ?:"
+_REQUEST = r"see reference to \w+ template|while compiling class template"
 
 HEADING = None
-BODY = re.compile(rf"{_PLACE} (?:{_CODE}|{_NOTE})")
+BODY = re.compile(rf"{_PLACE} (?:{_CODE}|{_NOTE}|(?={_REQUEST}))|{_REQUEST}")
 
 _PLACED = re.compile(rf"{_PLACE} *(?:{_CODE}|({_NOTE})|(?P<foreign>(?:error|warning)\b))?\s*(?P<text>.*)")
 # From the first quote to the last. Next to a letter, unless an East Asian one, a quote is an apostrophe.
@@ -27,11 +28,15 @@ _WARNINGS = ("warn", "警告")
 
 def read(cursor: Cursor) -> Iterator[Trace]:
     found = _PLACED.match(without_project(next(cursor).strip()))
-    if not found or not found[5]:
+    if found and found[5]:
+        is_warning = found[4].lower().startswith(_WARNINGS)
+        place = place_of(*found.group(1, 2, 3))
+        diagnostic = Diagnostic(found["text"], place, cursor.take(), found[5], is_warning=is_warning)
+    elif found and re.match(_REQUEST, found["text"]):
+        diagnostic = headless(cursor.log_line)
+        cursor.back()
+    else:
         return
-    is_warning = found[4].lower().startswith(_WARNINGS)
-    place = place_of(*found.group(1, 2, 3))
-    diagnostic = Diagnostic(found["text"], place, cursor.take(), found[5], is_warning=is_warning)
     requests: list[tuple[Frame, Frame, int]] = []
     oldest_first = False
     for place, text, log_line in _notes(cursor, diagnostic):

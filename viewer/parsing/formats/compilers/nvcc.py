@@ -8,6 +8,7 @@ from viewer.parsing.cursor import Cursor
 from viewer.parsing.formats.compilers.diagnostic import (
     PATH,
     Diagnostic,
+    headless,
     is_carets,
     named_frame,
     place_of,
@@ -39,7 +40,7 @@ def read(cursor: Cursor) -> Iterator[Trace]:
     found = BODY.match(opening)
     if found and found["request"]:
         cursor.back()
-        diagnostic = Diagnostic("Instantiation", Frame(), cursor.log_line)
+        diagnostic = headless(cursor.log_line)
     elif found and found["severity"] not in (None, "note", "remark"):
         text = opening[found.end() :]
         if text.startswith(_TEST_FAILURES):

@@ -20,7 +20,7 @@ FORMATS = (
             r"Error Message Summary:",
             r"p (?:paddle::|PyEval_|__libc_start)",
         ),
-        hints=(r"0x[0-9a-f]{6,16}p\b", r"[0-9]  (?: ?void | ?std::string | )?(?:paddle|phi|egr)::"),
+        hints=(r"0x[0-9a-f]{6,16}p\b", r"[0-9] +(?:void |std::string )?(?:paddle|phi|egr)::"),
     ),
     Format(
         "c10",
@@ -29,7 +29,8 @@ FORMATS = (
         hints=(
             r" \+ (?:0x)?[0-9a-f]+ \(0x[0-9a-f]+ in ",
             r"frame #[0-9]+: [^ \n]+\) \[0x",
-            r" from (?:\?\?|[\w.]+\.cpp)?:0\b",
+            r"#[0-9]+ [^\n]+ from [^ \n]*:[0-9]",
+            r"watchdog thread terminated with",
         ),
     ),
     Format(
@@ -38,7 +39,7 @@ FORMATS = (
         cues=(r"\[bt\] \(\d", r"Stack trace(?: returned|:)", r": TVMFuncCall"),
         hints=(r"[0-9]: (?:tvm::|TVMFuncCall)",),
     ),
-    Format("tensorflow", "frameworks.tensorflow", cues=(r"\*\*\* Begin stack trace",)),
+    Format("tensorflow", "frameworks.tensorflow", cues=(r"\*\*\* (?:Begin|End) stack trace",)),
     Format("ray", "frameworks.ray", cues=(r"\*\*\* StackTrace Information",), hints=(r"\[0x[0-9a-f]+\] ray::",)),
 )
 _BY_NAME = {format.name: format for format in FORMATS}

@@ -11,6 +11,7 @@ from viewer.parsing.syntax.native import FRAME_CACHE_SIZE, known, split_location
 
 HEADING = re.compile(
     r"Exception raised from (?>(.{1,500}?) at ).{0,500}\(most recent call first\):$|C\+\+ CapturedTraceback:$"
+    r"|(?:\[PG [^\]]{0,100}\] |\[Rank \d+\] )?Process group watchdog thread terminated with exception: (.*)"
 )
 BODY = re.compile(
     r"frame #\d+: (?=(?:(?!frame #).)*(?:\(0x[0-9a-f]+ in |\[0x))"
@@ -20,16 +21,23 @@ BODY = re.compile(
 # frame #2: c10::Foo::run() + 0x96 (0x7f622d41df86 in /lib/libc10.so)
 _NUMBERED = re.compile(r"(?:frame #(\d{1,9}):|#(\d{1,9})) (.*)")
 _IN_MODULE = re.compile(r"(?:(.*) )?\+ (0x[0-9a-f]+|\d+) \((0x[0-9a-f]+) in (.*?)\)(?: |$)")
+_RANK = re.compile(r"\[PG (?:ID )?0 [^\]]{0,100}Rank (\d{1,9})\]")
 _LIBRARY = re.compile(r"\.so(?:\.\d+)*$|/bin/[^/]+$")
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:
-    return lone_trace(cursor, read_report(cursor), "c10::Error")
+    if not HEADING.search(cursor.peek() or ""):
+        cursor.start_earlier(lambda text: _frame(text)[1])
+    for trace in lone_trace(cursor, read_report(cursor), "c10::Error"):
+        # Only the watchdog's first line has the rank's prefix.
+        rank = _RANK.search(trace.message, 0, 1000)
+        yield trace._replace(rank=int(rank[1]), origin=f"rank {rank[1]}") if rank else trace
 
 
 def read_report(cursor: Cursor) -> Report:
     stacks = [StackDraft()]
     lines: list[str] = []
+    title = ""
     last = -1
     is_adjacent = True
     for raw in cursor:
@@ -47,13 +55,16 @@ def read_report(cursor: Cursor) -> Report:
                 # The watchdog throws the error again, from its own loop.
                 stacks.append(StackDraft(f"thrown again in {heading[1]}", Role.THREAD))
                 last = -1
-            lines += [text] if heading[1] else []
+            elif title and heading[2]:
+                break
+            title = title or heading[2] or ""
+            lines += [text] if len(stacks) == 1 and heading.lastindex else []
         elif text != "<omitting python frames>":
             is_adjacent = is_adjacent and not text
             continue
         cursor.take()
         is_adjacent = True
-    return Report(built(*stacks), tuple(lines[:1]), truncated=not stacks[-1].frames)
+    return Report(built(*stacks), tuple(lines), title, truncated=not stacks[-1].frames)
 
 
 @lru_cache(FRAME_CACHE_SIZE)

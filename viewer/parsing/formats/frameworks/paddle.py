@@ -15,7 +15,7 @@ HEADING = re.compile(
     r"(?:(PaddlePaddle|C\+\+|Python) Call ?[Ss]tacks(?: \(More useful to \w+\))?"
     r"|(C\+\+ Traceback) \(most recent call last\)|(Error Message Summary)):$"
 )
-BODY = re.compile(r"(?<!\S)\d{1,3}(?: +0x[0-9a-f]+p\b| {2,3}(?:void |std::string )?(?:paddle|phi|egr)::)")
+BODY = re.compile(r"(?<!\S)\d{1,3}(?: +0x[0-9a-f]+p\b| {1,3}(?:void |std::string )?(?:paddle|phi|egr)::)")
 
 # 0       0x7f31a84c12ecp paddle::Foo::Run(int) + 572
 # 0   paddle::Foo::Run(int)

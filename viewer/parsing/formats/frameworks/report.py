@@ -8,9 +8,7 @@ from viewer.model import Kind, Pairs, Stack, Trace
 from viewer.parsing.cursor import Cursor
 
 # The error stands above its stack: in `what():`, a failed check, a logged line, or the end of a cut-off traceback.
-_ERROR = re.compile(
-    r"what\(\): +|terminated with exception: |(?=Check failed)|^(?=[\w. ]*(?:Error|NotMet): \S|Segmentation)"
-)
+_ERROR = re.compile(r"what\(\): +|(?=Check failed)|^(?=[\w. ]*(?:Error|NotMet): \S|Segmentation)")
 _TERMINATE = re.compile(r"terminat(?:e called|ing with|ing due)|ProcessGroupNCCL\.cpp:\d+\]")
 _REACH = 12
 
@@ -43,13 +41,9 @@ def _take_error(cursor: Cursor) -> tuple[list[str], str]:
     behind = [text.strip() for text in cursor.behind(_REACH)]
     errors = ((count, found) for count, text in enumerate(behind, 1) if (found := _ERROR.search(text, 0, 2000)))
     count, found = next(errors, (0, None))
-    if found is None:
-        return [], ""
-    title = found.string[max(found.end(), found.string.find("Check failed")) :]
+    title = found.string[max(found.end(), found.string.find("Check failed")) :] if found else ""
     while count < len(behind) and _TERMINATE.search(behind[count]):
         count += 1
     for position in range(count):
         cursor.take_behind(position)
-    return [text for text in reversed(behind[:count]) if text.strip("-")], title.rpartition(
-        "terminated with exception: "
-    )[2]
+    return [text for text in reversed(behind[:count]) if text.strip("-")], title

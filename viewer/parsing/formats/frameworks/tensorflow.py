@@ -9,7 +9,7 @@ from viewer.parsing.formats.frameworks.report import Report, lone_trace
 from viewer.parsing.prefixes import is_log_line
 
 HEADING = re.compile(r"\*\*\* Begin stack trace \*\*\*$")
-BODY = None
+BODY = re.compile(r"\*\*\* End stack trace \*\*\*$")
 
 _NAME = re.compile(r"[\w.$@]*$|[\w ()*&]*?(?:::|\w[(<])")
 # Runs of frames without a name can be long.
@@ -17,21 +17,25 @@ _PATIENCE = 30
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:
+    if BODY.search(cursor.peek() or ""):
+        cursor.start_earlier(_NAME.match)
     return lone_trace(cursor, read_report(cursor), "TensorFlow stack trace")
 
 
 def read_report(cursor: Cursor) -> Report:
-    next(cursor)
-    cursor.take()
+    has_heading = HEADING.search(cursor.peek() or "") is not None
+    if has_heading:
+        next(cursor)
+        cursor.take()
     cursor.patience, patience = _PATIENCE, cursor.patience
     stack = StackDraft()
     unnamed: list[int] = []  # these are frames only if the stack goes on after them
     is_whole = False
     for raw in cursor:
         text = raw.strip()
-        is_whole = text.startswith("*** End stack trace")
+        is_whole = BODY.match(text) is not None
         if not text:
-            unnamed.append(cursor.log_line)
+            unnamed += [cursor.log_line] if has_heading or stack.frames else []
         elif is_whole or (_NAME.match(text) and not is_log_line(text) and not cursor.recognised_by):
             for log_line in unnamed:
                 stack.add(Frame(), log_line)

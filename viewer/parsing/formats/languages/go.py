@@ -24,6 +24,8 @@ def read(cursor: Cursor) -> Iterator[Trace]:
     stacks: list[StackDraft] = []
     call: tuple[re.Match[str], int] | None = None  # a frame is sure only once its place follows
     truncated = False
+    if ".go:" in (cursor.peek() or ""):
+        cursor.start_earlier(lambda text: _CALL.match(text) or BODY.match(text))
     for raw in cursor:
         text = raw.strip()
         found = BODY.match(text)

@@ -10,7 +10,7 @@ from viewer.parsing.syntax.native import known, split_location
 
 # Before Rust 1.73 the message stands in quotes in front of the place.
 HEADING = re.compile(r"thread '(.{0,200}?)'(?: \(\d+\))? panicked at (.*)|[Ss]tack backtrace:$")
-BODY = re.compile(r"(?<!\S)\d+: +(?:0x[0-9a-f]+ - )?core(?:::|\[)|(?<!\S)at /rustc/")
+BODY = re.compile(r"(?<!\S)\d+: +(?:0x[0-9a-f]+ - )?core(?:::|\[)|(?<!\S)at (?:/rustc/|\S{1,1000}\.rs:\d+:\d+$)")
 
 _FRAME = re.compile(r"(\d{1,9}): +(?:(0x[0-9a-f]+) - (.+)|(\S+|.*(?:::|<).*))$")
 # Some releases give no number to the further functions that were inlined at one address.
@@ -28,6 +28,8 @@ def read(cursor: Cursor) -> Iterator[Trace]:
         lines, place = _read_message(cursor, heading[2])
     else:
         cursor.back()
+        if not heading:
+            cursor.start_earlier(lambda text: ("::" in text and _FRAME.match(text)) or BODY.match(text))
     stack = StackDraft(f"thread {thread}" if thread else "", Role.FAILURE if thread else Role.THREAD, Language.RUST)
     _read_frames(cursor, stack)
     if thread:

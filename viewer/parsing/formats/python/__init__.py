@@ -13,7 +13,7 @@ FORMATS = (
         "ipython",
         "python.ipython",
         cues=(r"\(most recent call last\)", r"Cell In\[\d"),
-        hints=(r"Cell In ?\[[0-9]", r"\.py:[0-9]+, in ", r"<ipython-input-[0-9]"),
+        hints=(r"Cell In ?\[[0-9]", r"\.py:[0-9]+, in ", r"<ipython-input-[0-9]", r"\.py in \w+\("),
     ),
     Format("rich", "python.rich", cues=(r"\(most recent call last\)",), hints=(r"\.py:[0-9]+ in ",)),
     Format(

@@ -21,6 +21,7 @@ _VARIABLE_HEADINGS = {"Arguments:": "arguments", "Locals:": "variables"}
 def read(cursor: Cursor) -> Iterator[Trace]:
     stacks: list[StackDraft] = []
     field = ""  # the list of variables that is being read
+    cursor.start_earlier(lambda text: ".py:" in text and _frame(text))
     for raw in cursor:
         text = raw.strip()
         if thread := BODY.match(text):
@@ -29,13 +30,14 @@ def read(cursor: Cursor) -> Iterator[Trace]:
                 break
             stacks.append(StackDraft(label, Role.THREAD, Language.PYTHON))
             field = ""
-        elif not stacks or _PROCESS.match(text):
+        elif _PROCESS.match(text):
             break
-        elif text in _VARIABLE_HEADINGS and stacks[-1].frames:
+        elif text in _VARIABLE_HEADINGS and stacks and stacks[-1].frames:
             field = _VARIABLE_HEADINGS[text]
         elif field and (variable := _VARIABLE.match(text)):
             stacks[-1].amend(**{field: (*getattr(stacks[-1].frames[-1], field)[:100], variable.groups())})
         elif frame := _frame(text):
+            stacks = stacks or [StackDraft("", Role.THREAD, Language.PYTHON)]
             stacks[-1].add(frame, cursor.log_line)
             field = ""
         else:

@@ -19,7 +19,7 @@ class _BehindMargin(Cursor):
 
     def __next__(self) -> str:
         while not has_margin(text := super().__next__().lstrip()):
-            if not is_log_line(text):
+            if not is_log_line(text) and (self.recognised_by or self.peek() is None):
                 self.back()
                 raise StopIteration
         return text[1:]
