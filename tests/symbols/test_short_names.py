@@ -198,7 +198,7 @@ def test_a_pybind11_trampoline_says_what_it_binds(arguments, short):
 
 def test_names_within_a_line():
     line = f"can't pass ‘const {STRING}&’ (to _ZN2ns1fEi+0x1c) if a < b or Box<int> > c"
-    assert shorten_text(line) == "can't pass ‘const std::string&’ (to f(int)+0x1c) if a < b or Box<int> > c"
+    assert shorten_text(line) == "can't pass ‘const std::string&’ (to ns::f(int)+0x1c) if a < b or Box<int> > c"
     assert [line[start:end] for start, end, _ in name_spans(line)] == [STRING, "_ZN2ns1fEi"]
 
 

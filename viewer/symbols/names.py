@@ -13,6 +13,8 @@ from viewer.symbols.spelling import Extent, is_declaration
 from viewer.symbols.trampolines import trampoline_brief
 from viewer.symbols.tree import Node, build_tree
 
+Span = tuple[int, int, str]
+
 WIDTH = 120
 _LARGE = 20_000  # characters; a tree takes some thirty times the memory of its text
 _SYMBOL_IN_TEXT = rf"(?<![\w?$@]){SYMBOL}"
@@ -61,28 +63,40 @@ def short_type(node: Node, width: int = WIDTH) -> str:
 
 
 def shorten_text(text: str) -> str:
-    """A message with its long template names and mangled symbols in their short forms."""
-    pieces: list[str] = []
-    position = 0
-    for start, end, short in name_spans(text):
-        pieces += (text[position:start], short)
-        position = end
-    return "".join(pieces) + text[position:]
+    """A message with its symbols demangled and its long template names in their short forms."""
+    return _replace(text, name_spans(text))
 
 
-def name_spans(line: str) -> list[tuple[int, int, str]]:
+def name_spans(line: str) -> list[Span]:
     """The start, end and short form of each mangled symbol and long template name."""
-    spans = [(*symbol.span(), short_signature(symbol[0])) for symbol in symbols_in(line)]
-    for start, end in template_extents(line) if "<" in line else ():
-        short = short_type(build_tree(line[start:end]))
-        if len(short) + _WORTH_SHORTENING <= end - start:
-            spans.append((start, end, short))
-    spans.sort()
-    kept: list[tuple[int, int, str]] = []
-    for span in spans:
+    symbols = [(*symbol.span(), _readable(symbol[0])) for symbol in symbols_in(line)]
+    kept: list[Span] = []
+    for span in sorted(symbols + _template_spans(line)):
         if not kept or span[0] >= kept[-1][1]:
             kept.append(span)
     return kept
+
+
+def _template_spans(line: str) -> list[Span]:
+    extents = template_extents(line) if "<" in line else ()
+    spans = ((start, end, short_type(build_tree(line[start:end]))) for start, end in extents)
+    return [(start, end, short) for start, end, short in spans if len(short) + _WORTH_SHORTENING <= end - start]
+
+
+def _readable(symbol: str) -> str:
+    """Like the lines around it that were printed demangled, unless that is very long."""
+    name = demangle(symbol)
+    text = _replace(name, _template_spans(name))
+    return text if len(text) <= 2 * WIDTH and not trampoline_brief(parse(name)) else short_signature(name)
+
+
+def _replace(text: str, spans: list[Span]) -> str:
+    pieces: list[str] = []
+    position = 0
+    for start, end, short in spans:
+        pieces += (text[position:start], short)
+        position = end
+    return "".join(pieces) + text[position:]
 
 
 def symbols_in(text: str) -> list[re.Match[str]]:
