@@ -143,3 +143,13 @@ def test_a_timeout_that_is_logged_and_then_thrown_is_one_problem():
 
 def test_a_cancelled_job_step_follows_from_the_failure_printed_after_it():
     assert titles(death("Job cancelled", "system"), bad_batch(2))[0].startswith("ValueError")
+
+
+def test_a_problems_title_leaves_out_a_librarys_source_path():
+    failure = exception("RuntimeError: [/build/gloo/transport/tcp/pair.cc:553] Bad size", "f a.py:1")
+    assert titles(failure) == ["RuntimeError: Bad size"]
+
+
+def test_a_second_runs_bare_crash_is_not_taken_for_the_first():
+    reports = [death("Segmentation fault", "shell", signal="SIGSEGV", first_line=line) for line in (12, 60)]
+    assert [problem.traces for problem in analyse([crash("Run", first_line=1), *reports]).problems] == [(0, 1), (2,)]

@@ -14,6 +14,8 @@ OWN, LIBRARY, PLUMBING = Ownership
         (frame("app::Run() /src/app/run.cc:3"), OWN),
         (frame("app::Widget::clone() const -"), OWN),
         (frame("read /src/app/reader.py:3"), OWN),
+        (frame("asr::ViterbiBacktrace"), OWN),
+        (frame("read /src/app/reader.cc:3"), OWN),
         (frame("get /src/app/queue.py:3"), OWN),
         (Frame(module="/opt/app/bin/server", offset="0x11a0"), OWN),
         (frame("Queue.get queue.py:171"), LIBRARY),

@@ -1,5 +1,6 @@
 """Ranks a job's failures, with the likely cause first, and says why."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum, auto
 
@@ -11,6 +12,7 @@ from viewer.analysis.ownership import Owners
 from viewer.analysis.wording import numbered
 from viewer.model import Kind, Severity, Trace
 
+_LEADING_SOURCE = re.compile(r"(?<=: )\[[^\s\[\]]{20,300}:\d+\] (?=\S)")  # it would fill a row of the tree
 _OWN_DOING = (None, "SIGABRT")  # a process that printed an error exits, or aborts
 
 
@@ -29,7 +31,7 @@ class Suspect:
         self.reports = reports  # other traces that tell of the same occurrences
         self.trace = trace = traces[indexes[0]]
         self.ranks = {rank for index in indexes + reports if (rank := traces[index].rank) is not None}
-        self.title = trace.title
+        self.title = _LEADING_SOURCE.sub("", trace.title, count=1)
         self.caught = signs.was_caught(trace)
         self.collective = signs.in_collective(owners, trace)
         self.consequence = signs.consequence_in(trace) if trace.severity is Severity.ERROR else None
@@ -46,6 +48,8 @@ class Suspect:
             self.standing = Standing.WARNING
         elif self.consequence:
             self.judge(Standing.CONSEQUENCE, self.consequence.reason)
+        elif self.caught:
+            self.reason = "it seems to have been caught and logged, so the program may have gone on"
 
     def judge(self, standing: Standing, reason: str) -> None:
         self.standing, self.reason = standing, reason
@@ -188,9 +192,7 @@ def _order_causes(causes: list[Suspect], named_ranks: set[int]) -> list[Suspect]
     in_order = "the first error of the build" if is_build else "the first of several failures"
     first.reason = first.reason or next(deciding, in_order)
     for suspect in ordered[1:]:
-        if suspect.caught:
-            suspect.reason = "it was caught and logged, so the program may have gone on"
-        elif suspect.trace.kind not in signs.BUILD_KINDS:
+        if suspect.trace.kind not in signs.BUILD_KINDS:
             suspect.reason = suspect.reason or "nothing shows that it follows from another failure"
     return ordered
 

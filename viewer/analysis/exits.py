@@ -25,17 +25,21 @@ def repeated_deaths(traces: Sequence[Trace]) -> dict[int, int]:
         return {}
     repeats: dict[int, int] = {}
     latest: dict[tuple[str, str], int] = {}
+    reported_at: dict[int, int] = {}
     for index, trace in enumerate(traces):
         pid = dict(trace.details).get("pid")
         names = [(trace.path, name) for name in (pid and f"pid {pid}", trace.origin) if name]
         anyone = (trace.path, "")
         candidates = [latest[name] for name in names if name in latest]
-        if anyone in latest and _could_be_same_process(traces[latest[anyone]], trace):
-            candidates.append(latest[anyone])
+        last = latest.get(anyone, -1)
+        # Once a death has been reported, a later report is of another run.
+        is_open = trace.first_line - reported_at.get(last, trace.first_line) <= _ADJACENT_LINES
+        if last >= 0 and is_open and _could_be_same_process(traces[last], trace):
+            candidates.append(last)
         same = _same_death if reporter(trace) == "shell" else _same_signal
         earlier = next((found for found in candidates if same(traces[found], trace)), None)
         if earlier is not None:
-            repeats[index] = earlier
+            repeats[index], reported_at[earlier] = earlier, trace.last_line
             continue
         if trace.kind in _FATAL_KINDS:
             repeats.update((found, index) for found in candidates if _announces(traces[found], trace))
@@ -71,14 +75,13 @@ def _could_be_same_process(trace: Trace, report: Trace) -> bool:
 
 def _same_death(trace: Trace, report: Trace) -> bool:
     signal, reported = dict(trace.details).get("signal"), dict(report.details).get("signal")
-    if reported is None:
-        return True
     if trace.kind is Kind.EXIT:
         # The kernel's word of an OOM kill, or the process's own before it aborted.
-        return reported == {"system": "SIGKILL", "": "SIGABRT"}.get(reporter(trace))
-    if trace.kind not in _FATAL_KINDS:
-        return False
-    # Handlers and uncaught exceptions end in abort.
-    return reported in (signal, "SIGABRT") or (
-        signal is None and trace.kind is not Kind.EXCEPTION and reported != "SIGKILL"
-    )
+        return reported in (None, {"system": "SIGKILL", "": "SIGABRT"}.get(reporter(trace)))
+    if trace.kind is Kind.EXCEPTION:
+        return reported in (None, signal) or (
+            reported == "SIGABRT" and report.first_line - trace.last_line <= _ADJACENT_LINES
+        )
+    # Handlers end in abort.
+    is_same = reported in (None, signal, "SIGABRT") or (signal is None and reported != "SIGKILL")
+    return is_same and trace.kind in _FATAL_KINDS

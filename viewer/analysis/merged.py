@@ -16,6 +16,7 @@ from viewer.model import Frame, Kind, Place, Role, Stack, Trace
 
 MOST_BRANCHES = 200
 _NAME_WIDTHS = {True: 40, False: 28}  # of the user's frames, and of a library's
+_DECORATORS = ("wrap", "_wrap", "decorate", "inner", "_call_impl")
 _RUNNING_KINDS = (Kind.CRASH, Kind.EXCEPTION, Kind.CHECKER, Kind.DUMP)
 
 
@@ -169,7 +170,7 @@ def _calls(analysis: Analysis, place: Place) -> Iterator[Call]:
     if len(rows) > 1 and not own[-1] and (any(own) or isinstance(rows[-1], Fold)):
         rows.pop()
     for row, is_own in zip(rows, own, strict=False):
-        number = row if isinstance(row, int) else row.stop - 1
+        number = row if isinstance(row, int) else _entry(stack.frames, row)
         frame = stack.frames[number]
         key, name, location = frame_key(frame), frame_name(frame, _NAME_WIDTHS[is_own]), frame_location(frame)
         if isinstance(row, Fold):
@@ -178,6 +179,12 @@ def _calls(analysis: Analysis, place: Place) -> Iterator[Call]:
             is_call = row.start == 0 and frame.function and not row.recursion
             name, location = (name, f"+{counted(row.stop - 1, 'frame')}") if is_call else (row.label, "")
         yield Call(key, name, location, is_own, place._replace(frame=number))
+
+
+def _entry(frames: Sequence[Frame], fold: Fold) -> int:
+    """The frame by which a fold was entered, looking through decorators."""
+    inwards = range(fold.stop - 1, fold.start - 1, -1)
+    return next((n for n in inwards if not (frames[n].function or "").startswith(_DECORATORS)), fold.stop - 1)
 
 
 def _tree(analysis: Analysis, branches: list[Branch], noun: str, oddness: str) -> MergedTree:

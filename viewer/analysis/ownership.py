@@ -30,6 +30,7 @@ SIGNAL_DELIVERY = Owner(Ownership.PLUMBING, "signal")
 _REPORTING = {Owner(Ownership.PLUMBING, name) for name in ("signal", "abort", "throw")}
 _DEEPEST_REPORTING = 24
 _SIGNAL_TRAMPOLINES = {"<signal handler called>", "__restore_rt", "_sigtramp", "__kernel_rt_sigreturn"}
+_CPP_SUFFIXES = (".cc", ".cpp", ".cxx", ".cu", ".cuh", ".h", ".hpp")
 _SYSTEM_FOLDERS = ("^/usr/lib/", "^/usr/lib64/", "^/lib/", "^/lib64/", "^/System/", "^/system/", "^/apex/")
 
 Subject = TypeVar("Subject")
@@ -113,8 +114,8 @@ def is_script(file: str | None) -> bool:
 
 
 def plain_name(function: str) -> str:
-    """The name that rules see: scopes and name, without a symbol version."""
-    return qualified_name(function.partition("@")[0] or function)
+    """The name that rules see: scopes and name, without a symbol version. MSVC's mangling has `@` too."""
+    return qualified_name(function if function.startswith("?") else function.partition("@")[0] or function)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -124,7 +125,9 @@ def _groups_of(site: Site) -> tuple[Group, ...]:
     groups = list(_groups_of_path(file)) if file else []
     if function and not is_script(file):
         name = plain_name(function)
-        groups += rules.functions.find(name)
+        # An inlined method is printed without its class, and may be called `read` or `start`.
+        if not (name.isalpha() and name.islower() and file and file.endswith(_CPP_SUFFIXES)):
+            groups += rules.functions.find(name)
         groups += rules.words.find(name.rpartition("::")[2].replace("_", "").lower())
     # Headers are compiled into any module, and a sanitizer or an interpreter can be linked into the user's program.
     if module and not file:

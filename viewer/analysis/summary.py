@@ -77,26 +77,26 @@ def _explanation(analysis: Analysis, place: Place) -> Explanation | None:
 
 
 def _call_path(analysis: Analysis, index: int, path: list[int]) -> Iterator[Step]:
-    trace = analysis.traces[index]
     if not path:
         return
-    first = trace.stacks[path[0]]
-    if first.role is not Role.FAILURE and (len(trace.stacks) > 1 or first.role is not Role.THREAD):
-        label = ""
-    elif trace.kind is Kind.DUMP or dict(trace.details).get("signal") in ("SIGTERM", "SIGINT"):
-        label = "stopped in"
-    else:
-        label = "failed in" if trace.severity is Severity.ERROR else "raised in"
-    caller = CALLER_LABELS[trace.kind is Kind.COMPILER]
+    trace = analysis.traces[index]
+    role = trace.stacks[path[0]].role
     own = list(islice(_distinct_own_frames(analysis, index, path), _CALLERS + 1))
-    if not label:
-        if step := _stack_step(analysis, index, path[0]):
-            yield step
-        if first.role is Role.THREAD:
-            return
-    elif place := own[0] if own else _library_frame(analysis, index, path[0]):
-        yield Step(label, place, analysis.frame_at(place), "" if own else "no frame is your own")
+    if role is Role.FAILURE or (role is Role.THREAD and len(trace.stacks) == 1):
+        if place := own[0] if own else _library_frame(analysis, index, path[0]):
+            yield Step(_verb(trace), place, analysis.frame_at(place), "" if own else "no frame is your own")
+    else:
+        yield from filter(None, [_stack_step(analysis, index, path[0])])
+        if role is Role.THREAD:
+            return  # the other threads matter more than this one's callers
+    caller = CALLER_LABELS[trace.kind is Kind.COMPILER]
     yield from (Step(caller, place, analysis.frame_at(place)) for place in own[1:])
+
+
+def _verb(trace: Trace) -> str:
+    if trace.kind is Kind.DUMP or dict(trace.details).get("signal") in ("SIGTERM", "SIGINT"):
+        return "stopped in"
+    return "failed in" if trace.severity is Severity.ERROR else "raised in"
 
 
 def _joined_steps(analysis: Analysis, problem: Problem) -> Iterator[Step]:

@@ -14,7 +14,7 @@ from viewer.ui.theme.colors import Colors
 
 WHOLE_MESSAGE = "message"  # the link that switches between the short and the whole message
 _SHORT_LINES = 3
-_SHORT_CHARACTERS = 220
+_SHORT_CHARACTERS = 180
 WHOLE_CHARACTERS = 50_000
 # The addresses that make each line of a sanitizer's report wrap. A small one, such as 0x8, tells something and stays.
 _REGISTERS = re.compile(
@@ -59,7 +59,9 @@ def _link(target: object, content: str, tip: str = "") -> str:
 def _message(message: str, colors: Colors, fixed_font: str, whole: bool) -> str:
     lines = [line.strip() for line in message[:WHOLE_CHARACTERS].splitlines() if any(map(str.isalnum, line))]
     short = "\n".join(shorten_text(_REGISTERS.sub("", line)) for line in lines[:_SHORT_LINES])
-    short = short if len(short) <= _SHORT_CHARACTERS else short[:_SHORT_CHARACTERS] + "…"
+    if len(short) > _SHORT_CHARACTERS:
+        # A static assertion's own words come last.
+        short = f"{short[: _SHORT_CHARACTERS * 2 // 3]} … {short[-_SHORT_CHARACTERS // 3 :]}"
     shown = message[:WHOLE_CHARACTERS] + "…" * (len(message) > WHOLE_CHARACTERS) if whole else short
     html = _text(shown, colors.text, f"font-family: '{escape(fixed_font)}'")
     if short == "\n".join(lines):
