@@ -26,6 +26,7 @@ class GeneralPage(QWidget):
         self.family = _choice({"": "System fixed-width font"} | fonts, settings.font_family)
         self.font_size = QSpinBox(minimum=FONT_SIZES[0], maximum=FONT_SIZES[-1], suffix=" pt")
         self.font_size.setValue(settings.font_size)
+        self.font_size.setFixedHeight(self.family.sizeHint().height() + 2)
 
         installed = installed_editors()
         editors = {"": f"Automatic ({installed[0] if installed else 'none found'})"}
@@ -34,7 +35,7 @@ class GeneralPage(QWidget):
         self.editor = _choice(editors | {_COMMAND: "A command of my own"}, settings.editor if known else _COMMAND)
         self.command = QLineEdit("" if known else settings.editor, placeholderText="kate --line {line} {file}")
 
-        form = QFormLayout(self)
+        self._form = form = QFormLayout(self)
         form.setContentsMargins(*_MARGINS)
         form.setHorizontalSpacing(16)
         form.setVerticalSpacing(10)
@@ -45,9 +46,10 @@ class GeneralPage(QWidget):
         form.addRow("&Editor", self.editor)
         form.addRow("Co&mmand", self.command)
         hint = "{file}, {line} and {column} are filled in. The command does not run in a shell."
-        form.addRow("", plain.label(hint, "muted", wrap=True))
-        self.editor.currentIndexChanged.connect(self._enable_command)
-        self._enable_command()
+        self._hint = plain.label(hint, "muted")
+        form.addRow("", self._hint)
+        self.editor.currentIndexChanged.connect(self._offer_command)
+        self._offer_command()
 
     def values(self) -> dict[str, Any]:
         editor = self.editor.currentData()
@@ -61,8 +63,9 @@ class GeneralPage(QWidget):
             "editor": editor,
         }
 
-    def _enable_command(self) -> None:
-        self.command.setEnabled(self.editor.currentData() == _COMMAND)
+    def _offer_command(self) -> None:
+        for row in (self.command, self._hint):
+            self._form.setRowVisible(row, self.editor.currentData() == _COMMAND)
 
 
 class PathsPage(QWidget):

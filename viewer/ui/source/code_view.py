@@ -23,6 +23,7 @@ from viewer.ui.source.excerpt import Code
 _GUTTER_PADDING = 10
 _MARK_WIDTH = 3
 _TAB_COLUMNS = 4
+_UNLIMITED_HEIGHT = (1 << 24) - 1
 
 
 class CodeView(QPlainTextEdit):
@@ -31,7 +32,7 @@ class CodeView(QPlainTextEdit):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._code, self._marked = Code(1, ()), 0
+        self._code, self._marked, self._one_line = Code(1, ()), 0, False
         self._gutter = _Gutter(self)
         self.setAccessibleName("Source code")
         self.setReadOnly(True)
@@ -45,8 +46,9 @@ class CodeView(QPlainTextEdit):
     def current_line(self) -> int:
         return self._code.first_number + self.textCursor().blockNumber()
 
-    def show_code(self, code: Code, marked: int) -> None:
-        self._code, self._marked = code, marked
+    def show_code(self, code: Code, marked: int, one_line: bool) -> None:
+        """With `one_line` the view takes no more height than that."""
+        self._code, self._marked, self._one_line = code, marked, one_line
         self._fill()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -97,12 +99,20 @@ class CodeView(QPlainTextEdit):
             cursor.insertText("".join(text for _, text in tokens), style)
         cursor.deletePreviousChar()  # the last line's end
         cursor.endEditBlock()
+        self._fit()
+        self._mark()
+
+    def _fit(self) -> None:
         digit = self.fontMetrics().horizontalAdvance("0")
         digits = max(len(str(self._code.first_number + self.blockCount())), 3)
         self.setTabStopDistance(_TAB_COLUMNS * digit)
         self.setViewportMargins(digits * digit + 2 * _GUTTER_PADDING, 0, 0, 0)
         self._gutter.resize(self.viewportMargins().left(), self.height())
-        self._mark()
+        line_height = self.fontMetrics().height() + 2 * (int(self.document().documentMargin()) + 1)
+        self.setMaximumHeight(line_height if self._one_line else _UNLIMITED_HEIGHT)
+        bars = Qt.ScrollBarPolicy.ScrollBarAlwaysOff if self._one_line else Qt.ScrollBarPolicy.ScrollBarAsNeeded
+        self.setHorizontalScrollBarPolicy(bars)
+        self.setVerticalScrollBarPolicy(bars)
 
     def _mark(self) -> None:
         row = self._marked - self._code.first_number

@@ -21,7 +21,6 @@ from viewer.ui.source.excerpt import Excerpt, excerpt_of
 from viewer.ui.source.prompt import Prompt
 
 _LABEL_CHARACTERS = 300
-_UNLIMITED_HEIGHT = (1 << 24) - 1
 
 
 class SourcePane(Pane):
@@ -50,7 +49,6 @@ class SourcePane(Pane):
         self.prompt.checkout_wanted.connect(self._ask_for_checkout)
         self.prompt.file_chosen.connect(self._remember)
         context.settings_changed.connect(self._follow_settings)
-        context.look_changed.connect(self._fit_code)
         self._look_up()
 
     def show_selection(self, selection: Selection | None) -> None:
@@ -113,12 +111,11 @@ class SourcePane(Pane):
         self.prompt.setVisible(not excerpt.path)
         self.code.setVisible(excerpt.code is not None)
         if excerpt.code:
-            self.code.show_code(excerpt.code, frame.line or 0)
-        self._fit_code()
+            self.code.show_code(excerpt.code, frame.line or 0, one_line=not excerpt.path)
         self.setFocusProxy(self.code if excerpt.path else self.prompt)
-        if had_focus:
-            self.setFocus()
         just_chosen, self._new_checkout = self._new_checkout, ""
+        if had_focus or just_chosen:
+            self.setFocus()
         if just_chosen and excerpt.path and not excerpt.match.by_name_only:
             self._remember(excerpt.path)
 
@@ -129,13 +126,8 @@ class SourcePane(Pane):
         doubt = f"  ·  only the name matches {logged}" if excerpt.path and excerpt.match.by_name_only else ""
         self.location.setText(((where if where != file_name(logged) else "") + doubt)[:_LABEL_CHARACTERS])
         self.location.setToolTip(plain.tooltip(f"In the log: {logged}"))
-        self.open_button.setVisible(bool(excerpt.path))
+        self.open_button.setEnabled(bool(excerpt.path))
         self._header.setVisible(bool(logged))
-
-    def _fit_code(self) -> None:
-        """A line that the log quotes leaves the room to the prompt."""
-        whole_file = self.excerpt is not None and self.excerpt.path
-        self.code.setMaximumHeight(_UNLIMITED_HEIGHT if whole_file else self.code.fontMetrics().height() + 22)
 
     def _ask_for_checkout(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Choose the Checkout That Has This File"):
@@ -178,5 +170,7 @@ def _open_frame(frame: Frame, log_folder: str, settings: Settings) -> str:
 def _shrinking_label(look: str = "") -> QLabel:
     """Long text is cut off rather than widening the window."""
     label = plain.label(look=look)
-    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    policy.setHorizontalStretch(1)
+    label.setSizePolicy(policy)
     return label
