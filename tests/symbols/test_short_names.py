@@ -51,6 +51,8 @@ STRING = "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocato
         ("ns::A<int>::A<int><class ns::B>(ns::B)", "A<int>::A<B>", "ns::A::A"),
         ("decltype(f()) ns::call<F, , void>", "call<F, void>", "ns::call"),
         ("template<class T> typename A<T>::type ns::pick(T)", "pick", "ns::pick"),
+        ("float vector[4] ns::load<float vector[4]>", "load<float vector[4]>", "ns::load"),
+        ("float __vector(4) ns::load<float __vector(4)>", "load<float __vector(4)>", "ns::load"),
         ("main::$_0::operator()() const", "main::$_0::operator()", "main::{lambda}::operator()"),
         ("f()::(lambda at /a/x.cpp:3:12)::operator()", "f::{lambda at x.cpp:3}::operator()", "f::{lambda}::operator()"),
         (

@@ -41,10 +41,10 @@ _BUILT_IN = r"(?:unsigned|signed|long|short|int|char|double|__int64|__int128)\b"
 _NAME = re.compile(rf"{_BUILT_IN}(?: {_BUILT_IN})+|{_PART}(?:::(?:template )?{_PART}){{0,{_MOST_SCOPES}}}")
 
 # Words that stand beside a name and never are one.
-KEYWORD = re.compile(
+_KEYWORD = re.compile(
     "const|volatile|class|struct|union|enum|typename|static|virtual|inline|constexpr|consteval|explicit|friend|extern"
     "|public|private|protected|mutable|noexcept|throw|decltype|__attribute__|__declspec|restrict|__restrict(?:__)?"
-    "|__global__|__host__|__device__|__ptr64|__cdecl|__(?:std|this|fast|vector)call"
+    "|__vector|_Complex|__global__|__host__|__device__|__ptr64|__cdecl|__(?:std|this|fast|vector)call"
 )
 _NAMELESS_SCOPE = re.compile(r"[({<`](?:anonymous(?:[ -]namespace)?|unnamed|\d+)[)}>']")
 _RUST_HASH = re.compile(r"h[\da-f]{16}")
@@ -91,7 +91,7 @@ def layout_of(shape: str) -> Layout:
             groups += count_marks(between)
             settled = settled or (main is not None and _ENDS_SIGNATURE.search(between) is not None)
         position = end
-        if KEYWORD.fullmatch(text):
+        if _KEYWORD.fullmatch(text) or (text == "vector" and shape.startswith(SQUARE, end)):  # LLVM's `float vector[4]`
             continue
         parts, groups = _read_parts(text, groups, built_in=match[1] is None)
         name = Name(start, end, parts, groups)
