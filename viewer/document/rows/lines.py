@@ -63,14 +63,16 @@ class Lines:
         key = (line, number)
         if key not in self._cache:
             if not number:
-                self._read_short_lines(line - line % _LINES_PER_READ)
+                # A filter's lines are scattered, and reading their neighbours would be waste.
+                count = _LINES_PER_READ if (line - 1, 0) in self._cache or (line + 1, 0) in self._cache else 1
+                self._read_short_lines(line - line % count, count)
             if key not in self._cache:
                 self._keep(key, self._read_piece(line, number))
         self._cache.move_to_end(key)
         return self._cache[key]
 
-    def _read_short_lines(self, first: int) -> None:
-        count = min(_LINES_PER_READ, self.count - first)
+    def _read_short_lines(self, first: int, count: int) -> None:
+        count = min(count, self.count - first)
         texts = self.file.read_lines(first, count, _SHORT_LINE_BYTES) if self.file and count > 0 else []
         for line, text in enumerate(texts, first):
             surely_whole = len(text) * (1 if text.isascii() else 4) < _SHORT_LINE_BYTES - 4

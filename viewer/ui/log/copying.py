@@ -26,9 +26,6 @@ class Copying(QObject):
     def commands(self) -> Handlers:
         return {"copy": partial(self._copy, as_shown=False), "copy_as_shown": partial(self._copy, as_shown=True)}
 
-    def shut_down(self) -> None:
-        self._gathering.cancel()
-
     def _parts(self, as_shown: bool = False) -> Iterator[str]:
         """The selection, or with none the caret's line."""
         caret, rows = self._reading.caret, self._reading.rows

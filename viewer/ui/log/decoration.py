@@ -72,11 +72,6 @@ class Decoration(QObject):
         elif self._seconds_left <= 0 and "log" in self._ready:
             self._again.start()
 
-    def shut_down(self) -> None:
-        self._is_preparing = True
-        self._start.stop()
-        self._preparer.cancel()
-
     def _is_ready(self, tool: Tool) -> bool:
         self._wanted.add(tool)
         return tool in self._ready

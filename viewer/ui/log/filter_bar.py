@@ -12,7 +12,6 @@ from viewer.document.origins import origin_of
 from viewer.document.query import Query, QueryError, check_query
 from viewer.ui.log.controls import Bar, as_pattern, field, named, set_look, show_status, status_label, text_button
 from viewer.ui.log.reading import Reading
-from viewer.ui.log.search_bar import TYPING_PAUSE_MILLISECONDS
 from viewer.ui.log.watcher import Watcher
 from viewer.ui.plain import bar, counted
 
@@ -35,7 +34,7 @@ class FilterBar(Bar):
         self._wanted_line: int | None = None
         self._watcher = Watcher(self)
         self._watcher.changed.connect(self._take_results)
-        self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MILLISECONDS)
+        self._typing = QTimer(self, singleShot=True, interval=0)
         self._typing.timeout.connect(self.restart)
 
         self.include, self.exclude = field("Keep lines with…"), field("Hide lines with…")

@@ -89,10 +89,7 @@ class LogPane(Pane):
     def shut_down(self) -> None:
         self._watcher.watch(None)
         self.bars.shut_down()
-        self._copying.shut_down()
         self.saving.shut_down()
-        self._shortener.shut_down()
-        self.view.decoration.shut_down()
 
     def handlers(self) -> Handlers:
         reading, lines = self.reading, self.reading.rows.lines

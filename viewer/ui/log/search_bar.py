@@ -17,8 +17,6 @@ from viewer.ui.log.reading import Reading
 from viewer.ui.log.watcher import Watcher
 from viewer.ui.plain import bar, counted
 
-TYPING_PAUSE_MILLISECONDS = 25
-
 
 class SearchBar(Bar):
     def __init__(self, reading: Reading) -> None:
@@ -33,7 +31,8 @@ class SearchBar(Bar):
         self._stepper.finished.connect(self._arrive)
         self._watcher = Watcher(self)
         self._watcher.changed.connect(self._take_results)
-        self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MILLISECONDS)
+        # Keys that have queued up start one search, not one each.
+        self._typing = QTimer(self, singleShot=True, interval=0)
         self._typing.timeout.connect(self._search_from_origin)
 
         self.field = field("Search")

@@ -39,9 +39,6 @@ class Shortener(QObject):
             piece.shorten(spans)
         self._reading.refresh()
 
-    def shut_down(self) -> None:
-        self._background.cancel()
-
 
 def _names_in(pieces: list[Piece]) -> list[tuple[Piece, NameSpans]]:
     from viewer.symbols.names import name_spans
