@@ -153,3 +153,16 @@ def test_a_problems_title_leaves_out_a_librarys_source_path():
 def test_a_second_runs_bare_crash_is_not_taken_for_the_first():
     reports = [death("Segmentation fault", "shell", signal="SIGSEGV", first_line=line) for line in (12, 60)]
     assert [problem.traces for problem in analyse([crash("Run", first_line=1), *reports]).problems] == [(0, 1), (2,)]
+
+
+def test_each_of_two_parallel_crashes_takes_one_of_the_shells_reports():
+    crashes = [crash("A", origin="task 1", first_line=1), crash("B", origin="task 2", first_line=2)]
+    reports = [death("SegFault", "shell", signal="SIGSEGV", first_line=line) for line in (20, 40)]
+    assert len(titles(*crashes, *reports)) == 2
+
+
+def test_a_workers_exception_that_ended_the_program_was_not_caught():
+    worker = stack("parse a.py:7", "worker pool.py:125", language=Language.PYTHON)
+    main = stack("map pool.py:367", "<module> a.py:11", language=Language.PYTHON, role=Role.CREATION)
+    logged = exception("TimeoutError", "fetch a.py:2", "warm a.py:5")
+    assert titles(logged, trace(Kind.EXCEPTION, "ValueError", worker, main))[0] == "ValueError"

@@ -1,11 +1,14 @@
 """Deaths that a shell or launcher reports: which traces they merely repeat, and which they are the only word of."""
 
+from collections import deque
 from collections.abc import Sequence
+from itertools import islice
 
 from viewer.model import Kind, Role, Severity, Trace
 
 _NEARBY_LINES = 100
 _ADJACENT_LINES = 5
+_PARALLEL_PROCESSES = 8
 _FATAL_KINDS = (Kind.CRASH, Kind.EXCEPTION, Kind.CHECKER)
 
 
@@ -25,18 +28,21 @@ def repeated_deaths(traces: Sequence[Trace]) -> dict[int, int]:
         return {}
     repeats: dict[int, int] = {}
     latest: dict[tuple[str, str], int] = {}
+    recent: deque[int] = deque(maxlen=_PARALLEL_PROCESSES)
     reported_at: dict[int, int] = {}
     for index, trace in enumerate(traces):
         pid = dict(trace.details).get("pid")
         names = [(trace.path, name) for name in (pid and f"pid {pid}", trace.origin) if name]
-        anyone = (trace.path, "")
+        is_shell = reporter(trace) == "shell"
         candidates = [latest[name] for name in names if name in latest]
-        last = latest.get(anyone, -1)
-        # Once a death has been reported, a later report is of another run.
-        is_open = trace.first_line - reported_at.get(last, trace.first_line) <= _ADJACENT_LINES
-        if last >= 0 and is_open and _could_be_same_process(traces[last], trace):
-            candidates.append(last)
-        same = _same_death if reporter(trace) == "shell" else _same_signal
+        candidates += [
+            other
+            for other in islice(recent, None if is_shell else 1)
+            # Once a death has been reported, a later report is of another run.
+            if trace.first_line - reported_at.get(other, trace.first_line) <= _ADJACENT_LINES
+            and _could_be_same_process(traces[other], trace)
+        ]
+        same = _same_death if is_shell else _same_signal
         earlier = next((found for found in candidates if same(traces[found], trace)), None)
         if earlier is not None:
             repeats[index], reported_at[earlier] = earlier, trace.last_line
@@ -44,7 +50,8 @@ def repeated_deaths(traces: Sequence[Trace]) -> dict[int, int]:
         if trace.kind in _FATAL_KINDS:
             repeats.update((found, index) for found in candidates if _announces(traces[found], trace))
         if trace.severity is Severity.ERROR or trace.kind is Kind.CHECKER:
-            latest.update(dict.fromkeys([*names, anyone], index))
+            latest.update(dict.fromkeys(names, index))
+            recent.appendleft(index)
     return {index: repeats.get(fuller, fuller) for index, fuller in repeats.items()}
 
 
@@ -70,7 +77,7 @@ def _could_be_same_process(trace: Trace, report: Trace) -> bool:
     nouns = {origin.partition(" ")[0] for origin in (trace.origin, report.origin)}
     # A shell knows the pid of the command that it started, which need not be the one that crashed.
     told_apart = len(nouns) == 1 and nouns != {"pid"} and trace.origin != report.origin
-    return not told_apart and report.first_line - trace.last_line <= _NEARBY_LINES
+    return trace.path == report.path and not told_apart and report.first_line - trace.last_line <= _NEARBY_LINES
 
 
 def _same_death(trace: Trace, report: Trace) -> bool:

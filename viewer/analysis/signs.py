@@ -52,12 +52,14 @@ def in_collective(owners: Owners, trace: Trace) -> bool:
 
 def was_caught(trace: Trace) -> bool:
     """A traceback begins at the frame that caught it, so an uncaught one begins at the program's or thread's start."""
-    outermost = _outermost_python_function(trace)
-    return bool(outermost) and not (outermost.startswith(_PYTHON_ENTRIES) or is_test(trace) or reporter(trace))
+    outermost = _outermost_python_functions(trace)
+    reached_top = any(not function or function.startswith(_PYTHON_ENTRIES) for function in outermost)
+    return bool(outermost) and not (reached_top or is_test(trace) or reporter(trace))
 
 
 def is_test(trace: Trace) -> bool:
-    return "test" in dict(trace.details) or _outermost_python_function(trace).startswith(("test", "setUp"))
+    outermost = _outermost_python_functions(trace)
+    return "test" in dict(trace.details) or any(function.startswith(("test", "setUp")) for function in outermost)
 
 
 def is_leak(trace: Trace) -> bool:
@@ -68,11 +70,10 @@ def is_bare_signal(trace: Trace) -> bool:
     return trace.kind is Kind.CRASH and not trace.stacks and trace.title.startswith("SIG")
 
 
-def _outermost_python_function(trace: Trace) -> str:
-    if trace.kind is not Kind.EXCEPTION:
-        return ""
-    stacks = [s for s in trace.stacks if s.language is Language.PYTHON and s.role in _LAST_RAISED and s.frames]
-    return (stacks[0].frames[-1].function or "") if stacks else ""
+def _outermost_python_functions(trace: Trace) -> list[str]:
+    stacks = trace.stacks if trace.kind is Kind.EXCEPTION else ()
+    raised = (stack for stack in stacks if stack.language is Language.PYTHON and stack.role in _LAST_RAISED)
+    return [stack.frames[-1].function or "" for stack in raised if stack.frames]
 
 
 def _first_words(trace: Trace) -> str:
