@@ -16,7 +16,7 @@ ELLIPSIS = "…"
 _LAMBDA = re.compile(r"lambda(?:#\d+)?")
 _CUT = "\0"  # in `qualified`, where the depth ran out
 _CACHED_LENGTH = 4000
-_CACHE_SIZE = 30000
+_CACHE_SIZE = 30_000
 
 
 class Bracket(NamedTuple):
@@ -127,9 +127,8 @@ def _number(node: Node, value: int) -> Brief:
     cast = node.groups[0].items[0]
     if cast.shape == "bool":
         return word("true" if value else "false")
-    return word(
-        f"({cast.own_name}){value}" if "::" in cast.shape or cast.shape[:1].isupper() else str(value), str(value)
-    )
+    is_enumeration = "::" in cast.shape or cast.shape[:1].isupper()
+    return word(f"({cast.own_name}){value}" if is_enumeration else str(value), str(value))
 
 
 def _without_defaults(template: Template, items: list[Brief], is_whole: bool) -> list[Brief]:

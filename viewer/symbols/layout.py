@@ -21,7 +21,7 @@ UNNAMED = (
     r"|<(?:unnamed|anonymous|lambda_)[\w -]*>"
     r"|`(?:anonymous[ -]namespace|\d+)'|'(?:lambda|unnamed)\d*'"
 )
-TAG = r"\[(?:abi:\w+|[\da-f]{8,16})\]"  # the second kind follows the name of a Rust crate
+TAG = r"\[(?:abi:\w+|(?=\d{0,15}[a-f])[\da-f]{8,16})\]"  # the second kind follows the name of a Rust crate
 LAMBDA = re.compile(r"[({<']*(?:lambda\b|lambda[_\d]+['>]|lambda_\w+>|\$_\d|__lambda\d|closure[#}]|anonymous class\))")
 OPERATOR_SIGN = r"\(\)|\[\]|<=>|<<=|<<(?![\w>])|<=?|>>?=?|->\*?|,"
 

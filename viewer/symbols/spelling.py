@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from viewer.symbols.layout import LAMBDA, MARK, QUOTE, ROUND, Layout, Name, Part, count_marks, layout_of
+from viewer.symbols.layout import ANGLE, LAMBDA, MARK, QUOTE, ROUND, Layout, Name, Part, count_marks, layout_of
 from viewer.symbols.libraries import Template, library_of, template_named
 
 
@@ -94,11 +94,10 @@ def spelling_of(shape: str, extent: Extent = Extent.WHOLE) -> Spelling:
 def is_declaration(layout: Layout, shape: str) -> bool:
     """Whether this is one C++ or Rust name or type, not prose or another language's name."""
     main = layout.main
-    if main is None or _FOREIGN.match(shape, main.end):
+    if main is None or shape == ANGLE or _FOREIGN.match(shape, main.end):
         return False
-    if (
-        main.start == 0 or _SPECIAL_PREFIX.match(shape, 0, main.start) or shape.endswith(">::", 0, main.start)
-    ):  # the last has lost its beginning
+    has_lost_its_beginning = shape.endswith(">::", 0, main.start)
+    if main.start == 0 or has_lost_its_beginning or _SPECIAL_PREFIX.match(shape, 0, main.start):
         return True
     words = [name for name in layout.names if name.start < main.start and not _DECORATION.fullmatch(name.parts[0].name)]
     return len(words) <= 1 and _DECLARATION_PREFIX.fullmatch(shape, 0, main.start) is not None
@@ -149,9 +148,6 @@ class _Writer:
                 self.qualified += word + "::"
                 continue
             if word.isidentifier():
-                if arguments is None:
-                    self.write_word(word + "::" if index < last else word)
-                    continue
                 self.write_word(word)
             elif word == QUOTE and index < last:
                 self.write_group(first_group, encloses=True)
