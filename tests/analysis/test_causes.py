@@ -145,9 +145,19 @@ def test_a_cancelled_job_step_follows_from_the_failure_printed_after_it():
     assert titles(death("Job cancelled", "system"), bad_batch(2))[0].startswith("ValueError")
 
 
-def test_a_problems_title_leaves_out_a_librarys_source_path():
-    failure = exception("RuntimeError: [/build/gloo/transport/tcp/pair.cc:553] Bad size", "f a.py:1")
-    assert titles(failure) == ["RuntimeError: Bad size"]
+@pytest.mark.parametrize(
+    ("title", "shown"),
+    [
+        ("RuntimeError: [/build/gloo/tcp/pair.cc:553] Bad size", "RuntimeError: Bad size"),
+        ("RuntimeError: [enforce fail at alloc.cpp:117] err == 0", "RuntimeError: err == 0"),
+        ("[PG 0 (default_pg) Rank 3] [Rank 3] Watchdog", "Watchdog"),
+        ("F0102 12:00:01.5 77 a.cc:3] Check failed", "Check failed"),
+        ("OSError: [Errno 2] No such file", "OSError: [Errno 2] No such file"),
+        ("ValueError: [1:3] is no slice", "ValueError: [1:3] is no slice"),
+    ],
+)
+def test_a_problems_title_begins_with_the_telling_words(title, shown):
+    assert titles(exception(title, "f a.py:1")) == [shown]
 
 
 def test_a_second_runs_bare_crash_is_not_taken_for_the_first():

@@ -118,3 +118,11 @@ def test_control_click_picks_the_other_stack_to_compare(qtbot, merged):
     idle = next(box for box in pane.diagram.drawing.boxes if box.state == "idle")
     qtbot.mouseClick(pane.diagram, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier, idle.rect.center())
     assert pane.comparison.model().horizontalHeaderItem(1).text() == "threads 2-62 · idle"
+
+
+def test_the_summary_tells_how_tall_its_text_is(summary):
+    summary.resize(520, 40)
+    summary.show_selection(opening(crash("Run")))
+    short = summary.content_height()
+    summary.show_selection(opening(crash("Run", "main", message="one\ntwo\nthree")))
+    assert summary.content_height() > short > 20

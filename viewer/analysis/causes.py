@@ -1,6 +1,5 @@
 """Ranks a job's failures, with the likely cause first, and says why."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum, auto
 
@@ -9,10 +8,9 @@ from viewer.analysis.activity import deadlock_title, lock_waiters
 from viewer.analysis.exits import is_launchers_summary, reporter
 from viewer.analysis.grouping import own_line, without_numbers
 from viewer.analysis.ownership import Owners
-from viewer.analysis.wording import numbered
+from viewer.analysis.wording import numbered, without_preamble
 from viewer.model import Kind, Severity, Trace
 
-_LEADING_SOURCE = re.compile(r"(?<=: )\[[^\s\[\]]{20,300}:\d+\] (?=\S)")  # it would fill a row of the tree
 _OWN_DOING = (None, "SIGABRT")  # a process that printed an error exits, or aborts
 
 
@@ -31,7 +29,7 @@ class Suspect:
         self.reports = reports  # other traces that tell of the same occurrences
         self.trace = trace = traces[indexes[0]]
         self.ranks = {rank for index in indexes + reports if (rank := traces[index].rank) is not None}
-        self.title = _LEADING_SOURCE.sub("", trace.title, count=1)
+        self.title = without_preamble(trace.title)
         self.caught = signs.was_caught(trace)
         self.collective = signs.in_collective(owners, trace)
         self.consequence = signs.consequence_in(trace) if trace.severity is Severity.ERROR else None

@@ -1,5 +1,6 @@
 """The words and short forms that panes and exports share."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
@@ -8,6 +9,10 @@ from viewer.model import Frame, Trace
 from viewer.symbols.names import short_name
 
 _ORIGINS_NAMED = 12
+# After an exception's type, if any: a bracketed source line, rank or time, or a glog header.
+_PREAMBLE = re.compile(
+    r"^([\w.]++: )?(?:(?:\[[^\[\]]{0,300}(?:\.\w{1,4}:|Rank |\d:\d\d:)\d++\]|[IWEF]\d{4,8} [^\]]{1,200}\])\.? )+(?=\S)"
+)
 
 
 def counted(count: int, noun: str) -> str:
@@ -28,6 +33,11 @@ def frame_location(frame: Frame, whole_path: bool = False) -> str:
     if frame.file:
         return f"{path}:{frame.line}" if frame.line else path
     return f"{path}+{frame.offset}" if path and frame.offset and not frame.function else path
+
+
+def without_preamble(title: str) -> str:
+    """A row has room for a title's first few words, and they should be the telling ones."""
+    return _PREAMBLE.sub(r"\1", title)
 
 
 def listed(items: Sequence[str]) -> str:

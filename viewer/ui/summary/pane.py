@@ -1,5 +1,7 @@
 """What failed, where in the user's code, who had it, and why it ranks as it does."""
 
+from math import ceil
+
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QTextBrowser
@@ -47,6 +49,12 @@ class SummaryPane(Pane):
 
     def handlers(self) -> Handlers:
         return {"copy": self.browser.copy, "select_all": self.browser.selectAll} if self.browser.hasFocus() else {}
+
+    def content_height(self) -> int:
+        """The height at which nothing would scroll, at the present width."""
+        document = self.browser.document().clone()
+        document.setTextWidth(self.width())
+        return ceil(document.size().height()) + 1
 
     def _render(self) -> None:
         if self._summary is None or self._selection is None:
