@@ -70,7 +70,7 @@ def check_export(program: Path) -> None:
     # These need the rule tables, and parsers that are imported by name.
     arguments = ("--export", "json", *sorted(Path().glob("examples/*.log")))
     if run(program, *arguments) != run(sys.executable, ROOT / "packaging/launcher.py", *arguments):
-        sys.exit(f"{program} reads the examples differently from the checkout.")
+        sys.exit(f"{program} reads the examples differently from the checkout. Is dist/ up to date?")
 
 
 def check_window(program: Path) -> None:

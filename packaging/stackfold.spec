@@ -24,7 +24,7 @@ UNUSED_QT = re.compile(
 # Fonts, graphics and the C++ runtime must be the user's own, to match their drivers and themes. These are the
 # libraries that a Linux desktop may lack.
 CARRIED_SYSTEM_LIBRARIES = [
-    *("libpython*", "libffi*", "libbz2*", "liblzma*", "libzstd*", "libmpdec*", "libexpat*"),
+    *("libpython*", "libffi*", "libbz2*", "libmpdec*"),
     *(f"libxcb-{name}.so*" for name in ("cursor", "icccm", "image", "keysyms", "render-util", "util")),
 ]
 

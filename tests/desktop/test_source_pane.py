@@ -26,7 +26,7 @@ def select(qtbot, pane, tmp_path):
         stack = Stack((frame,), (0,), Language.PYTHON)
         analysis = analyse([Trace(str(tmp_path / "a.log"), "python", Kind.EXCEPTION, "E", "E", 0, 1, (stack,))])
         pane.show_selection(Selection(analysis, analysis.problems[0], place))
-        qtbot.waitUntil(lambda: pane.excerpt is not None and pane.excerpt.frame == frame)
+        qtbot.waitUntil(lambda: pane.excerpt is not None and pane.excerpt.frame == frame, timeout=30_000)
 
     return select_frame
 
@@ -59,15 +59,24 @@ def test_a_missing_file_shows_the_quote_and_the_checkout_is_asked_for_once(
     assert pane.excerpt.path == other
 
 
+@pytest.mark.parametrize("file", [None, "<string>"])
+def test_no_checkout_is_asked_for_when_there_is_no_file(pane, select, file):
+    select(FRAME._replace(file=file))
+    assert pane.code.toPlainText() == FRAME.source
+    assert not pane.prompt.button.isVisible()
+
+
 def test_several_matches_are_a_question_and_the_answer_is_kept(qtbot, pane, select, write, context, tmp_path):
     write("mine/a/src/train.py", SOURCE)
     wanted = write("mine/b/src/train.py", SOURCE)
     context.change_settings(checkouts=(str(tmp_path / "mine"),))
     select(FRAME)
     assert pane.prompt.choices.count() == 2
+    pane.setFocus()
     qtbot.keyClick(pane.prompt.choices, Qt.Key.Key_Down)
     qtbot.keyClick(pane.prompt.choices, Qt.Key.Key_Return)
-    qtbot.waitUntil(lambda: pane.excerpt.path == wanted)
+    qtbot.waitUntil(lambda: pane.excerpt is not None and pane.excerpt.path == wanted)
+    assert pane.focusWidget() is pane.code
     assert context.settings.path_mappings == {"/ci/job": str(tmp_path / "mine/b")}
 
 

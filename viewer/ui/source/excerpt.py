@@ -5,8 +5,6 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pygments.lexers import get_lexer_by_name
-
 from viewer.desktop.errors import DesktopError
 from viewer.desktop.settings import Settings
 from viewer.desktop.source.locate import Match, file_name, locate
@@ -49,7 +47,7 @@ def excerpt_of(frame: Frame, log_folder: str, settings: Settings) -> Excerpt:
     match, line = Match(), frame.line or 1
     name = file_name(frame.file) if frame.file else ""
     try:
-        if not frame.file:
+        if not frame.file or not names_a_file(frame):
             raise DesktopError("The log names no source file for this frame.")
         match = locate(frame.file, log_folder, settings)
         lines = read_source(_only_path(match, name, settings))
@@ -64,6 +62,11 @@ def excerpt_of(frame: Frame, log_folder: str, settings: Settings) -> Excerpt:
     return Excerpt(frame, match, match.paths[0], code, disagreement(frame, lines))
 
 
+def names_a_file(frame: Frame) -> bool:
+    """Not so for `<string>`, `<frozen runpy>` or `<built-in>`."""
+    return bool(frame.file) and not re.fullmatch("<.*>", frame.file or "")
+
+
 def _only_path(match: Match, name: str, settings: Settings) -> str:
     if len(match.paths) > 1:
         raise DesktopError(f"{len(match.paths)} files match {name} equally well. Which one is it?")
@@ -74,6 +77,8 @@ def _only_path(match: Match, name: str, settings: Settings) -> str:
 
 
 def _colored(name: str, lines: Sequence[str], first_number: int) -> Code:
+    from pygments.lexers import get_lexer_by_name  # here, so that the UI thread does not wait for it
+
     suffix = os.path.splitext(name)[1].lower()
     language = next((language for language, suffixes in _LANGUAGES.items() if suffix in suffixes), "text")
     shown = (line if len(line) <= SHOWN_COLUMNS else f"{line[:SHOWN_COLUMNS]}…" for line in lines)

@@ -3,9 +3,9 @@
 import os
 from functools import partial
 
-from PySide6.QtWidgets import QFileDialog, QLabel, QSizePolicy, QToolButton
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFileDialog, QLabel, QSizePolicy, QToolButton, QWidget
 
-from viewer.desktop import editors
 from viewer.desktop.errors import DesktopError
 from viewer.desktop.settings import Settings
 from viewer.desktop.source.checkouts import forget_listing
@@ -17,10 +17,11 @@ from viewer.ui.background import Background
 from viewer.ui.context import Context
 from viewer.ui.pane import Handlers, Pane
 from viewer.ui.source.code_view import CodeView
-from viewer.ui.source.excerpt import Excerpt, excerpt_of
+from viewer.ui.source.excerpt import Excerpt, excerpt_of, names_a_file
 from viewer.ui.source.prompt import Prompt
 
 _LABEL_CHARACTERS = 300
+_SLOW_MILLISECONDS = 250  # after this, the last frame's code would mislead
 
 
 class SourcePane(Pane):
@@ -30,7 +31,8 @@ class SourcePane(Pane):
         self._frame: Frame | None = None
         self._log_folder = ""
         self._looked_in = self._places()
-        self._new_checkout = ""  # chosen for the frame that is being looked up
+        self._checkout_just_chosen = False  # for the frame that is being looked up
+        self._slow = QTimer(self, singleShot=True, interval=_SLOW_MILLISECONDS)
         self._finder, self._launcher = Background(self), Background(self)
         self.title, self.location, self.remark = plain.label(), _shrinking_label("muted"), _shrinking_label()
         self.open_button = QToolButton()
@@ -42,6 +44,7 @@ class SourcePane(Pane):
         plain.column(self, self._header, self._notice, self.code, self.prompt)
         self.prompt.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
+        self._slow.timeout.connect(self._show_waiting)
         self._finder.finished.connect(self._show)
         self._launcher.finished.connect(self._announce)
         self.code.line_entered.connect(self._open_current_line)
@@ -55,7 +58,7 @@ class SourcePane(Pane):
         self._frame = _frame_of(selection) if selection else None
         if selection:
             self._log_folder = os.path.dirname(os.path.abspath(selection.trace.path))
-        self._new_checkout = ""
+        self._checkout_just_chosen = False
         self._look_up()
 
     def open_in_editor(self, frame: Frame) -> None:
@@ -63,7 +66,7 @@ class SourcePane(Pane):
 
     def add_checkout(self, folder: str) -> None:
         forget_listing(folder)
-        self._new_checkout = folder
+        self._checkout_just_chosen = True
         self.context.change_settings(checkouts=tuple(dict.fromkeys((*self.context.settings.checkouts, folder))))
         self._look_up()
 
@@ -85,39 +88,51 @@ class SourcePane(Pane):
         self._looked_in = self._places()
         if self._frame is None:
             self._finder.cancel()
+            self._slow.stop()
             self._show_only("Select a frame to see its source.")
             return
-        if self._new_checkout:
-            self._show_only(f"Searching {self._new_checkout}…")
+        self._slow.start()
         self._finder.run(partial(excerpt_of, self._frame, self._log_folder, self.context.settings))
 
+    def _show_waiting(self) -> None:
+        self._show_only("Looking for the file…")
+
     def _show_only(self, sentence: str) -> None:
-        self.excerpt = None
+        self.excerpt, had_focus = None, self._has_focus()
         self.prompt.ask(sentence)
         self.prompt.show()
         for widget in (self._header, self._notice, self.code):
             widget.hide()
+        self._direct_focus(self.prompt, had_focus)
 
     def _show(self, excerpt: Excerpt) -> None:
         self.excerpt, frame, paths = excerpt, excerpt.frame, excerpt.match.paths
-        had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
+        had_focus = self._has_focus()
+        self._slow.stop()
         self._show_heading(excerpt)
         self.remark.setText(excerpt.remark[:_LABEL_CHARACTERS])
         self.remark.setToolTip(plain.tooltip(excerpt.remark))
         self._notice.setVisible(bool(excerpt.path and excerpt.remark))
         self.prompt.ask(
-            self.remark.text(), paths if len(paths) > 1 else (), for_checkout=bool(frame.file) and not paths
+            self.remark.text(), paths if len(paths) > 1 else (), for_checkout=names_a_file(frame) and not paths
         )
         self.prompt.setVisible(not excerpt.path)
         self.code.setVisible(excerpt.code is not None)
         if excerpt.code:
             self.code.show_code(excerpt.code, frame.line or 0, one_line=not excerpt.path)
-        self.setFocusProxy(self.code if excerpt.path else self.prompt)
-        just_chosen, self._new_checkout = self._new_checkout, ""
-        if had_focus or just_chosen:
-            self.setFocus()
+        self._direct_focus(self.code if excerpt.path else self.prompt, had_focus)
+        just_chosen, self._checkout_just_chosen = self._checkout_just_chosen, False
         if just_chosen and excerpt.path and not excerpt.match.by_name_only:
             self._remember(excerpt.path)
+
+    def _has_focus(self) -> bool:
+        return self.isAncestorOf(self.window().focusWidget() or self.window())
+
+    def _direct_focus(self, widget: QWidget, had_focus: bool) -> None:
+        """Hiding the widget with the focus would send it to another pane."""
+        self.setFocusProxy(widget)
+        if had_focus:
+            widget.setFocus()
 
     def _show_heading(self, excerpt: Excerpt) -> None:
         logged, line = excerpt.frame.file or "", excerpt.frame.line
@@ -157,6 +172,8 @@ def _frame_of(selection: Selection) -> Frame | None:
 
 
 def _open_frame(frame: Frame, log_folder: str, settings: Settings) -> str:
+    from viewer.desktop import editors
+
     excerpt = excerpt_of(frame, log_folder, settings)
     if not excerpt.path:
         return excerpt.remark

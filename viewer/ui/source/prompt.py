@@ -49,7 +49,7 @@ class Prompt(QFrame):
             self.choices.setFixedSize(width, rows * self.choices.sizeHintForRow(0) + 2)
         self.button.setText("Use This File" if choices else "Choose Your Checkout…")
         self.button.setVisible(bool(choices) or for_checkout)
-        self.setFocusProxy(self.choices if choices else self.button)
+        self.setFocusProxy(self.choices if choices else self.button if for_checkout else self.reason)
 
     def _answer(self) -> None:
         if self.choices.count():
