@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PREPARE := $(PYTHON) scripts/prepare_environment.py
 
-.PHONY: run test lint bench package lock
+.PHONY: run test lint bench package docs lock
 
 run:
 	@$(PREPARE) run
@@ -25,6 +25,11 @@ bench:
 package:
 	@$(PREPARE) package
 	$(BIN)/python packaging/build.py
+
+docs:
+	@$(PREPARE) run
+	$(BIN)/python scripts/write_key_table.py
+	$(BIN)/python scripts/take_screenshot.py
 
 # Needs uv.
 lock:

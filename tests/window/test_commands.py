@@ -2,6 +2,7 @@ from collections import Counter
 
 from PySide6.QtGui import QKeySequence
 
+from scripts.write_key_table import PAGE, page_text
 from viewer.ui.commands.table import COMMANDS
 from viewer.ui.pane import Pane
 from viewer.ui.theme.colors import DARK
@@ -51,3 +52,7 @@ def test_the_layout_is_remembered(driver, context):
     splitter.moveSplitter(300, 1)
     driver.until(lambda: "problems" in context.settings.layout)
     assert abs(driver.open_text("two\n", "b.log").log.width() - first.width()) <= 2
+
+
+def test_the_manual_lists_the_keys_of_the_table(qapp):
+    assert PAGE.read_text(encoding="utf-8") == page_text(), "run `make docs`"

@@ -71,6 +71,7 @@ def test_the_filter_box_narrows_problems_and_ranks(driver, qtbot):
     qtbot.keyClicks(tab.tree.filter_box, "rank 1")
     driver.until(lambda: driver.texts() == ["ValueError: bad shape", "step"])
     assert tab.selection.trace.rank == 1
+    assert tab.selection.problem in tab.job.analysis.problems
     tab.tree.filter_box.setText("nowhere")
     driver.until(lambda: driver.texts() == [])
     assert driver.view.placeholder == "No problem matches the filter."

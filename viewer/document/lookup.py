@@ -53,15 +53,10 @@ class TextMatcher:
         self._text = text.casefold()
         self._in_frame = cache(self._search_frame)
 
-    def problems(self, analysis: Analysis) -> list[Problem]:
-        """Each with only its traces that match."""
-        kept = []
-        for problem in analysis.problems:
-            if self._in(problem.title):
-                kept.append(problem)
-            elif traces := tuple(index for index in problem.traces if self._in_trace(analysis.traces[index])):
-                kept.append(problem._replace(traces=traces))
-        return kept
+    def traces_of(self, analysis: Analysis, problem: Problem) -> tuple[int, ...]:
+        if self._in(problem.title):
+            return problem.traces
+        return tuple(index for index in problem.traces if self._in_trace(analysis.traces[index]))
 
     def in_stack(self, stack: Stack) -> bool:
         return self._in(stack.label, stack.message) or any(map(self._in_frame, stack.frames))

@@ -1,78 +1,81 @@
 """The tree's levels: problem, trace, stack, fold, frame. A level with one child is skipped."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from viewer.analysis.folds import Fold, fold_stack
 from viewer.analysis.outline import ordered_stacks, own_frame
 from viewer.analysis.problems import Analysis, Problem
+from viewer.document.lookup import TextMatcher
 from viewer.document.selection import Selection
-from viewer.model import Note, Place, Stack, Trace
+from viewer.model import Note, Place, Trace
 from viewer.ui.plain import counted
 from viewer.ui.tree import wording
 from viewer.ui.tree.node import Listing, Node
 from viewer.ui.tree.row import Row, Tone
 
-StackTest = Callable[[Stack], bool] | None
-
 
 class RootNode(Node):
-    """`stack_test` narrows a trace to the threads that pass it, if any do."""
+    """With a matcher, only the problems, traces and threads that mention its text."""
 
-    def __init__(self, analysis: Analysis, problems: Sequence[Problem], stack_test: StackTest = None) -> None:
-        self.analysis, self.problems, self._stack_test = analysis, problems, stack_test
-        self.problem_positions = {trace: at for at, problem in enumerate(problems) for trace in problem.traces}
+    def __init__(self, analysis: Analysis, matcher: TextMatcher | None) -> None:
+        self.analysis, self._matcher = analysis, matcher
+        self.problems, self._traces = list[Problem](), list[tuple[int, ...]]()
+        for problem in analysis.problems:
+            if traces := matcher.traces_of(analysis, problem) if matcher else problem.traces:
+                self.problems.append(problem)
+                self._traces.append(traces)
+        self.problem_positions = {trace: at for at, traces in enumerate(self._traces) for trace in traces}
 
     def make_children(self) -> Sequence[Node]:
         def make(position: int) -> Node:
-            return ProblemNode(self.analysis, self.problems[position], self._stack_test)
+            traces = self._traces[position]
+            selection = Selection(self.analysis, self.problems[position], Place(traces[0]))
+            return ProblemNode(selection, traces, self._matcher)
 
         return Listing("Problems", len(self.problems), make, lambda at: self.problem_positions.get(at.trace)).nodes()
 
     def telling_place(self, position: int) -> Place:
         """The frame that a problem points at, or else the nearest thing to it."""
-        problem = self.problems[position]
-        if problem.blame and problem.blame.trace in problem.traces and not self._stack_test:
-            return problem.blame
-        index = problem.traces[0]
+        blame, index = self.problems[position].blame, self._traces[position][0]
         trace = self.analysis.traces[index]
-        stack = next(
-            (stack for stack in _shown_stacks(self.analysis, trace, self._stack_test) if trace.stacks[stack].frames),
-            None,
-        )
+        stacks = _shown_stacks(self.analysis, trace, self._matcher)
+        if blame and blame.trace == index and blame.stack in stacks:
+            return blame
+        stack = next((stack for stack in stacks if trace.stacks[stack].frames), None)
         if stack is None:
             return Place(index)
         return Place(index, stack, own_frame(self.analysis, trace.stacks[stack]) or 0)
 
 
-def _shown_stacks(analysis: Analysis, trace: Trace, test: StackTest) -> tuple[int, ...]:
+def _shown_stacks(analysis: Analysis, trace: Trace, matcher: TextMatcher | None) -> tuple[int, ...]:
     order = ordered_stacks(analysis, trace)
-    return tuple(index for index in order if test and test(trace.stacks[index])) or order
+    return tuple(index for index in order if matcher and matcher.in_stack(trace.stacks[index])) or order
 
 
 class ProblemNode(Node):
-    def __init__(self, analysis: Analysis, problem: Problem, stack_test: StackTest) -> None:
-        self._stack_test = stack_test
-        self.selection: Selection = Selection(analysis, problem, Place(problem.traces[0]))
-        self._first = TraceNode(self.selection, stack_test)
+    def __init__(self, selection: Selection, traces: tuple[int, ...], matcher: TextMatcher | None) -> None:
+        self.selection: Selection = selection
+        self._traces, self._matcher = traces, matcher
+        self._first = TraceNode(selection, matcher)
         self.key, self.log_line = self._first.key, self._first.log_line
-        self.has_children = len(problem.traces) > 1 or self._first.has_children
+        self.has_children = len(traces) > 1 or self._first.has_children
 
     @cached_property
     def _positions(self) -> dict[int, int]:
-        return {trace: position for position, trace in enumerate(self.selection.problem.traces)}
+        return {trace: position for position, trace in enumerate(self._traces)}
 
     def describe(self) -> Row:
         return wording.problem_row(self.selection)
 
     def make_children(self) -> Sequence[Node]:
-        traces = self.selection.problem.traces
+        traces = self._traces
         if len(traces) == 1:
             return self._first.children
 
         def make(position: int) -> Node:
-            return TraceNode(self.selection._replace(place=Place(traces[position])), self._stack_test)
+            return TraceNode(self.selection._replace(place=Place(traces[position])), self._matcher)
 
         return Listing("Occurrences", len(traces), make, lambda place: self._positions.get(place.trace)).nodes()
 
@@ -81,8 +84,8 @@ class ProblemNode(Node):
 
 
 class TraceNode(Node):
-    def __init__(self, selection: Selection, stack_test: StackTest) -> None:
-        self._stack_test = stack_test
+    def __init__(self, selection: Selection, matcher: TextMatcher | None) -> None:
+        self._matcher = matcher
         self.selection: Selection = selection
         trace = selection.trace
         self.key, self.log_line = (trace.path, trace.first_line), trace.first_line
@@ -93,7 +96,7 @@ class TraceNode(Node):
 
     def make_children(self) -> Sequence[Node]:
         trace = self.selection.trace
-        order = _shown_stacks(self.selection.analysis, trace, self._stack_test)
+        order = _shown_stacks(self.selection.analysis, trace, self._matcher)
         positions: dict[int | None, int] = {stack: position for position, stack in enumerate(order)}
 
         def make(position: int) -> Node:

@@ -175,7 +175,4 @@ def _build_root(analysis: "Analysis", text: str) -> "RootNode":
     from viewer.document.lookup import TextMatcher
     from viewer.ui.tree.levels import RootNode
 
-    if not text:
-        return RootNode(analysis, analysis.problems)
-    matcher = TextMatcher(text)
-    return RootNode(analysis, matcher.problems(analysis), matcher.in_stack)
+    return RootNode(analysis, TextMatcher(text) if text else None)

@@ -58,7 +58,7 @@ def frame_row(selection: Selection, frame: Frame) -> Row:
     own = not frame.omitted and selection.analysis.ownership(frame) is Ownership.OWN
     mark = Mark.BLAMED if selection.place == selection.problem.blame else Mark.OWN if own else Mark.BLANK
     name = frame.function or ""
-    text = frame_name(frame) or frame.source or "…"
+    text = frame_name(frame) or frame.source or "(function not named)"
     return Row(
         text.strip(),
         Tone.NORMAL if own else Tone.QUIET,

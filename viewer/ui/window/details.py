@@ -23,6 +23,7 @@ class LazyPane(QFrame):
     """
 
     built = Signal(object)
+    caught_up = Signal(object)
 
     def __init__(self, context: Context, module: str, class_name: str) -> None:
         super().__init__()
@@ -44,6 +45,7 @@ class LazyPane(QFrame):
         if self.stale:
             self.stale = False
             self._pane.show_selection(self._selection)
+            self.caught_up.emit(self._pane)
         return self._pane
 
     def show_selection(self, selection: "Selection | None") -> None:
@@ -85,12 +87,15 @@ class DetailTabs(QTabWidget):
 
     def _most_telling(self, selection: "Selection") -> LazyPane:
         from viewer.model import Kind, Language
+        from viewer.symbols.demangle import demangle
 
         trace, stack = selection.trace, selection.stack
         if trace.kind is Kind.DUMP and len(trace.stacks) * len(selection.problem.traces) > 1:
             return self.merged
-        if stack and stack.language in (Language.NATIVE, Language.INSTANTIATION):
-            called = stack.frames[: (selection.place.frame or 0) + 1]
-            if any(frame.bindings or "<" in (frame.function or "") for frame in called):
-                return self.templates
+        native = stack and stack.language in (Language.NATIVE, Language.INSTANTIATION)
+        called = stack.frames[: (selection.place.frame or 0) + 1] if stack and native else ()
+        if "Eigen::" in trace.message or any(
+            frame.bindings or "<" in demangle(frame.function or "") for frame in called
+        ):
+            return self.templates
         return self.source

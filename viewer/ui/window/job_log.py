@@ -49,7 +49,7 @@ class JobLog(QWidget):
         self.pane.reveal(line, trace)
 
     def suggest(self, trace: Trace, line: int) -> None:
-        """Reveal a line that the user did not ask for: once a pipe has closed, and unless they are reading elsewhere."""
+        """Reveal a line that nobody asked for: once a pipe has closed, and unless the user is reading elsewhere."""
         reading = self.pane.reading
         if reading.is_live:
             self._suggested = (trace, line) if reading.document and reading.document.streaming else None

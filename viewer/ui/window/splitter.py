@@ -28,6 +28,13 @@ class RememberedSplitter(QSplitter):
             self.setSizes(self._first_sizes)
             self._moved()
 
+    def fit_first(self, wanted: int, most: float) -> None:
+        """Give the first of two parts the size that it wants, up to a share, unless the user has set it."""
+        if self._name not in self._context.settings.layout:
+            total = sum(self.sizes())
+            first = min(wanted, int(total * most))
+            self.setSizes([first, total - first])
+
     def _moved(self) -> None:
         self._pause.start()
 

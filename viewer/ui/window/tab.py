@@ -21,6 +21,9 @@ from viewer.ui.window.splitter import RememberedSplitter
 
 if TYPE_CHECKING:
     from viewer.document.selection import Selection
+    from viewer.ui.summary.pane import SummaryPane
+
+_SUMMARY_LINES = 8  # at least, to leave room for the other problems
 
 
 class JobTab(Pane):
@@ -84,6 +87,7 @@ class JobTab(Pane):
         self.tree.editor_requested.connect(self._open_in_editor)
         self.log.line_chosen.connect(self.tree.select_line)
         self.log.pane.explore_requested.connect(self._explore)
+        self.summary.caught_up.connect(self._fit_summary)
         self.sharing.failed.connect(self.failed)
         for holder in (self.summary, self.details.templates, self.details.source, self.details.merged):
             holder.built.connect(self._adopt)
@@ -126,6 +130,11 @@ class JobTab(Pane):
         self.summary.setVisible(selection is not None)
         self.summary.show_selection(selection)
         self.details.show_selection(selection, opening=self.tree.follows_cause)
+
+    def _fit_summary(self, pane: "SummaryPane") -> None:
+        """Only on opening: later, rows must not move under the mouse."""
+        if self.tree.follows_cause:
+            self._left.fit_first(max(pane.content_height(), _SUMMARY_LINES * self.fontMetrics().height()), most=0.5)
 
     def _open_in_editor(self) -> None:
         if self.selection and self.selection.frame:
