@@ -208,3 +208,8 @@ def test_an_assertion_with_no_stack_shows_the_call_that_it_names(pane, show):
         show(what)
         assert "A = B + C.transpose()" in pane.formula.toPlainText()
         assert rows(pane)[0] == "call_assignment"
+
+
+def test_a_bound_member_type_has_a_short_label(pane, show):
+    show("typename ns::traits<T, (N > 1)>::type f(T) [with T = int; typename ns::traits<T, (N > 1)>::type = char]")
+    assert rows(pane) == ["f", "T = int", "traits::type = char"]

@@ -48,15 +48,8 @@ def test_a_function_is_taken_apart():
     node = parse(text)
     assert (node.name, node.own_name, node.is_const) == ("ns::Outer::Inner::run", "run", True)
     assert [argument.text for argument in node.arguments] == ["char const*"]
-    assert [(scope.name, len(scope.arguments)) for scope in node.scopes] == [
-        ("ns", 0),
-        ("ns::Outer", 2),
-        ("ns::Outer::Inner", 0),
-    ]
-    assert [(each.name, each.is_const, each.declarator) for each in node.parameters] == [
-        ("X", True, "&"),
-        ("int", False, ""),
-    ]
+    assert [len(node.items_of(part.arguments)) for part in node.parts] == [0, 2, 0, 1]
+    assert [(each.name, each.is_const) for each in node.parameters] == [("X", True), ("int", False)]
     assert (node.result.name, node.result.text) == ("ns::R", "static const ns::R<int>&")
 
 

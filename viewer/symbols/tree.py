@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 from viewer.symbols.layout import (
     ANGLE,
@@ -61,11 +60,6 @@ class Group:
         return len(self.items) == 1 and not self.items[0].shape.strip()
 
 
-class Scope(NamedTuple):
-    name: str  # qualified
-    arguments: Sequence["Node"]
-
-
 class Node:
     """A whole name, or one item of a group. `shape` is its text with a mark in place of each of its `groups`."""
 
@@ -107,15 +101,6 @@ class Node:
         return self.items_of(parts[-1].arguments) if parts else ()
 
     @property
-    def scopes(self) -> tuple[Scope, ...]:
-        """What encloses the name, outermost first."""
-        scopes: list[Scope] = []
-        for part in self.parts[:-1]:
-            outer = scopes[-1].name + "::" if scopes else ""
-            scopes.append(Scope(outer + self.part_name(part), self.items_of(part.arguments)))
-        return tuple(scopes)
-
-    @property
     def parameters(self) -> Sequence["Node"] | None:
         """None unless this is a function."""
         index = self.layout.parameters
@@ -154,12 +139,6 @@ class Node:
             return False
         before = self.shape[: main.start] if self.parameters is None else ""
         return _CONST.search(f"{before} {self.shape[main.end :].partition('*')[0]}") is not None
-
-    @property
-    def declarator(self) -> str:
-        """The `*` and `&` after the name."""
-        main = self.layout.main
-        return "".join(sign for sign in self.shape[main.end :] if sign in "*&") if main else ""
 
     @property
     def integer(self) -> int | None:

@@ -148,7 +148,7 @@ class ChainTree(QTreeWidget):
         for argument in step.arguments[:_PAGE] if before else ():
             if identity(argument.brief) in before:
                 self._unchanged.add(argument.node)
-            elif not argument.is_default:
+            elif not argument.is_default and "::" not in argument.label:
                 changed.append(argument.label or elide(self._aliases.replace(argument.brief), _CHANGE_WIDTH))
         row = Row(
             [(step.title, "text")],

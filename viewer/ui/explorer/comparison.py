@@ -70,8 +70,8 @@ class Comparison(QFrame):
         telling = [each for each in self.differences if not each.is_qualifier] or self.differences
         for side, text in enumerate(self.texts):
             text.show_node(self._nodes[side])
-            if self.is_complete:
-                places = {node: each.left_out_of != side for each in telling if (node := each.nodes[side])}
+            places = {node: each.left_out_of != side for each in telling if (node := each.nodes[side])}
+            if self.is_complete and self._nodes[side] not in places:
                 text.show_only(places, marked=[node for node, is_printed in places.items() if is_printed])
         self.verdict.setText(self._verdict())
         self.changed.emit()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from enum import IntEnum
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar, QWidget
 
 from viewer.symbols.demangle import demangling_note
@@ -14,6 +15,8 @@ from viewer.ui.context import Context
 from viewer.ui.explorer.comparison import Comparison
 from viewer.ui.explorer.headings import button, heading
 from viewer.ui.explorer.name_text import NameText
+
+_MARGIN = 6
 
 
 class View(IntEnum):
@@ -91,6 +94,7 @@ class Inspector(QWidget):
         if not offered and self.view is View.DIAGRAM:
             self.show_view(View.NAME)
         self.tabs.setTabVisible(View.DIAGRAM, offered)
+        self._show_controls()
 
     def begin(self, conversion: tuple[str, str] | None) -> None:
         """Choose the view for a new chain. A comparison that the user has begun goes on."""
@@ -126,6 +130,9 @@ class Inspector(QWidget):
     def expand_all(self) -> None:
         self._refold(NameText.expand_all)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_controls()
+
     def _refold(self, change: Callable[[NameText], None]) -> None:
         if self.view is View.DIAGRAM:
             self.show_view(View.NAME)
@@ -136,7 +143,7 @@ class Inspector(QWidget):
         bar = heading(self.tabs, None, self.spelling, *self._depth_buttons)
         layout = bar.layout()
         assert layout
-        layout.setContentsMargins(0, 0, 6, 0)
+        layout.setContentsMargins(0, 0, _MARGIN, 0)
         layout.setSpacing(0)
         layout.setAlignment(self.tabs, Qt.AlignmentFlag.AlignBottom)
         return bar
@@ -152,13 +159,20 @@ class Inspector(QWidget):
         self._pages.setCurrentIndex(self.view)
         if self._has_diagram and self.view is not View.COMPARE:
             self._prefers_diagram = self.view is View.DIAGRAM
-        self.spelling.setVisible(self.view is View.NAME)
-        for control in self._depth_buttons:
-            control.setVisible(self.view is not View.DIAGRAM)
+        self._show_controls()
         if had_focus:
             (self._pages.currentWidget() or self).setFocus()
         self.view_changed.emit()
 
+    def _show_controls(self) -> None:
+        """Those that apply, and of them as many as leave the tabs whole. All have keys too."""
+        room = self.width() - self.tabs.sizeHint().width() - _MARGIN
+        for control in (self.spelling, *self._depth_buttons):
+            applies = self.view is View.NAME or (self.view is View.COMPARE and control is not self.spelling)
+            room -= control.sizeHint().width() * applies
+            control.setVisible(applies and room >= 0)
+
     def _count_differences(self) -> None:
         count = len(self.comparison.differences)
         self.tabs.setTabText(View.COMPARE, f"Compare ({count:,})" if count else "Compare")
+        self._show_controls()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from viewer.model import Frame, Pairs
 from viewer.symbols.arguments import Argument, arguments_of
 from viewer.symbols.bindings import parameter_name, split_bindings
+from viewer.symbols.brief import brief_of
 from viewer.symbols.demangle import demangle
 from viewer.symbols.elision import cut_left, without_arguments
 from viewer.symbols.names import brief_declaration, parse
@@ -13,6 +14,7 @@ from viewer.symbols.trampolines import trampoline_brief
 from viewer.symbols.tree import Node, build_tree
 
 _TITLE_WIDTH = 120
+_LABEL_WIDTH = 32
 
 
 class Step(NamedTuple):
@@ -43,7 +45,12 @@ def step_of(frame: Frame, index: int | None = None) -> Step:
 
 
 def _bound_arguments(bindings: Pairs) -> list[Argument]:
-    return [Argument(parameter_name(name) or cut_left(name, 40), build_tree(value)) for name, value in bindings]
+    return [Argument(parameter_name(name) or _member_name(name), build_tree(value)) for name, value in bindings]
+
+
+def _member_name(text: str) -> str:
+    """GCC also says what the member types of a signature stand for."""
+    return cut_left(without_arguments(brief_of(build_tree(text))), _LABEL_WIDTH)
 
 
 def _template_parameters(root: Node, frame: Frame) -> list[Argument]:
