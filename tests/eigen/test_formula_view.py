@@ -38,7 +38,7 @@ def test_shows_formula_remark_legend_and_facts_as_text(view):
         "reading <i>B</i>",
         "Matrix<b, 3, 3>",
         "float, 3×3, ColMajor",
-        "Gives 3×3",
+        "Result type: 3×3",
     ):
         assert piece in shown
     view.show_formula(None)

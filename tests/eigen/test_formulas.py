@@ -144,7 +144,7 @@ def test_legend_assumes_no_defaults_for_a_name_that_is_cut_off():
 def test_facts():
     reduction = "Eigen::TensorReductionOp<Eigen::internal::MaxReducer<float>, const Eigen::array<int, 1UL>, const Eigen::Tensor<float, 3>>"
     formula = formula_of(f"Eigen::TensorEvaluator<const {reduction}, Eigen::GpuDevice>::coeff(long)")
-    assert formula.facts == ("On the GPU", "maximum reduces 1 axis of 3", "Gives float, rank 2, ColMajor")
+    assert formula.facts == ("On the GPU", "maximum reduces 1 axis of 3", "Result type: float, rank 2, ColMajor")
 
 
 def test_operands_that_do_not_fit_give_no_result():
@@ -153,7 +153,7 @@ def test_operands_that_do_not_fit_give_no_result():
 
 def test_a_functor_of_the_user_s_is_named_and_gives_no_scalar():
     formula = formula_of("Eigen::CwiseUnaryOp<Clamp<3>, const Eigen::Matrix3f>")
-    assert (formula.text, formula.facts) == ("A.unaryExpr(…)", ("unaryExpr applies Clamp<3>", "Gives 3×3"))
+    assert (formula.text, formula.facts) == ("A.unaryExpr(…)", ("unaryExpr applies Clamp<3>", "Result type: 3×3"))
 
 
 def test_nesting_five_thousand_deep():

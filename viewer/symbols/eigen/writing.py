@@ -51,4 +51,4 @@ def _device(root: Node) -> str:
 def _result(whole: Term) -> str:
     if whole.is_assignment or whole.traits.shape is None:
         return ""
-    return f"Gives {describe(whole.traits._replace(read_only=False))}"
+    return f"Result type: {describe(whole.traits._replace(read_only=False))}"
