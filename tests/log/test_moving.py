@@ -121,7 +121,7 @@ def test_go_to_line_then_back_and_forward(log, numbered):
 def test_a_line_past_the_end_is_refused_in_place(log, numbered):
     log.open(numbered(50)).press("Ctrl+L")
     log.type("99\r")
-    assert log.pane.bars.line.status.text() == "The log has only 50 lines."
+    assert log.pane.bars.line.error.text() == "The log has only 50 lines."
     log.press("Escape")
     assert log.view.hasFocus()
 

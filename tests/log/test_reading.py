@@ -44,8 +44,10 @@ def test_names_are_short_on_one_toggle_and_copied_as_they_were(log):
     assert "_ZN" not in log.rows[1]
     log.drag(log.point(0, 3), log.point(0, 27))
     assert log.copied() == LONG_NAME
+    log.click(log.point(1, 5))
+    assert log.rows == ["in std::vector<std::string> here", "at _ZN6engine4stepEv"]
     log.press("T")
-    assert log.rows[1] == "at _ZN6engine4stepEv"
+    assert log.rows[0].startswith("in std::vector<std::basic_string")
 
 
 def test_control_codes_can_be_shown(log):

@@ -34,7 +34,7 @@ def test_a_bad_pattern_is_explained_in_place(log):
     log.until(lambda: bar.status.text() == "1 of 1 line")
     bar.regex.click()
     log.until(lambda: bar.field.property("look") == "error")
-    assert bar.status.text()
+    assert bar.error.text().startswith("Missing )")
     log.type("a+)b")
     log.until(lambda: log.line == 1 and bar.field.property("look") == "")
 

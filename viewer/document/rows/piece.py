@@ -56,6 +56,7 @@ class Piece:
 
     def shorten(self, spans: NameSpans) -> None:
         self.is_shortened = True
+        self.names = []
         parts: list[str] = []
         taken = growth = 0
         for start, stop, short in spans:
@@ -64,6 +65,15 @@ class Piece:
             growth += len(short) - (stop - start)
             taken = stop
         self._show("".join(parts) + self.plain[taken:])
+
+    def name_at(self, index: int) -> ShortName | None:
+        """The shortened name that covers an index of `text`."""
+        after = bisect_right(self.names, index, key=lambda name: name.start)
+        return self.names[after - 1] if after and index < self.names[after - 1].stop else None
+
+    def unfold(self, opened: ShortName) -> None:
+        kept = (name for name in self.names if name != opened)
+        self.shorten([(name.plain_start, name.plain_stop, self.text[name.start : name.stop]) for name in kept])
 
     def _show(self, text: str) -> None:
         self.text = text

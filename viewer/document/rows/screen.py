@@ -6,6 +6,7 @@ that any part of a 100 MB line can be reached without measuring what comes befor
 
 from collections.abc import Iterator
 from itertools import islice, takewhile
+from math import ceil
 from typing import NamedTuple
 
 from viewer.document.rows.cells import index_at
@@ -98,25 +99,25 @@ class Screen:
     def bring_column_into_view(self, position: Position, jump: bool = False) -> None:
         if self.wrap or not self.visible:
             return
-        margin = self.width // 3 if jump else min(_SIDE_MARGIN, self.width // 3)
-        column = self.column_of(position)
-        if column is not None and 0 <= column < self.width - margin // 2:
-            return
         line, number, offset = position
-        if self.rows.folds.fold_at(line):
-            self.left = 0
-            return
         piece = self.rows.lines.piece(line, number)
         column = piece.edges[piece.to_text(offset)]
-        if not number and column < self.width - margin:
+        margin = self.width // 3 if jump else min(_SIDE_MARGIN, self.width // 3)
+        is_last = number == self.rows.lines.piece_count(line) - 1
+        room_after = min(margin, piece.width - column) if is_last else margin
+        fits_unscrolled = self.rows.folds.fold_at(line) or (not number and column + room_after < self.width)
+        shown_at = self.column_of(position)
+        is_in_view = shown_at is not None and 0 <= shown_at < self.width - room_after
+        if fits_unscrolled and (jump or not is_in_view):
             self.left = 0
-            return
-        stepping_right = not jump and self._to_scroll_column(line, number, column) > self.left
-        column -= max(self.width - margin, 0) if stepping_right else margin
-        if column < 0 and number:
-            number -= 1
-            column += self.rows.lines.piece(line, number).width
-        self.left = self._to_scroll_column(line, number, max(column, 0))
+        elif not is_in_view:
+            # What comes before a place says more than what follows, so it goes near the right edge.
+            is_stepping_left = not jump and self._to_scroll_column(line, number, column) < self.left
+            column -= margin if is_stepping_left else self.width - room_after - 1
+            if column < 0 and number:
+                number -= 1
+                column += self.rows.lines.piece(line, number).width
+            self.left = self._to_scroll_column(line, number, max(column, 0))
 
     def _stretch(self, line: int, number: int) -> float:
         """Scroll columns to a real one."""
@@ -125,7 +126,7 @@ class Screen:
         return 1 if is_last else lines.piece_bytes / max(lines.piece(line, number).width, 1)
 
     def _to_scroll_column(self, line: int, number: int, column: int) -> int:
-        return number * self.rows.lines.piece_bytes + round(column * self._stretch(line, number))
+        return number * self.rows.lines.piece_bytes + ceil(column * self._stretch(line, number))
 
     def furthest_left(self) -> int:
         """How far sideways the lines in view can be scrolled."""

@@ -20,7 +20,7 @@ COMMANDS = (
     Command("wrap", "Wrap Lines", "View", ("W",), checkable=True, starts_group=True),
     Command("short_names", "Short Names in the Log", "View", ("T",), checkable=True),
     Command("dim_prefixes", "Dim Prefixes", "View", ("D",), checkable=True),
-    Command("control_codes", "Show Control Codes", "View", checkable=True),
+    Command("control_codes", "Show Control Codes", "View", ("Shift+T",), checkable=True),
     Command("fold_trace", "Fold or Unfold This Trace", "View", ("Z",), starts_group=True),
     Command("fold_traces", "Fold All Traces", "View", ("Shift+Z",), checkable=True),
     Command("go_to_line", "Line…", "Go", ("Ctrl+L", ":"), starts_group=True),

@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QSizePolicy, QToolButton, QWidget
 
 from viewer.bundled import RESOURCES
-from viewer.ui.plain import column, label, tooltip
+from viewer.ui.plain import bar, column, label
 
 SomeWidget = TypeVar("SomeWidget", bound=QWidget)
 
@@ -21,13 +21,25 @@ class Bar(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
+        self.setProperty("look", "bar")
+        self.status = status_label()
+        self.error = label(look="error")
+        self._error_row = bar(self.error)
         self.close_button = icon_button("close", "Close (Esc)")
         self.close_button.clicked.connect(self.dismiss)
         # A bar must not keep the pane from being made narrow.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def stack(self, *rows: QWidget) -> None:
-        column(self, *rows)
+    def stack(self, *rows: QFrame) -> None:
+        """Lay out rows of controls, and below them a row for errors."""
+        self._error_row.hide()
+        for row in (*rows, self._error_row):
+            row.setProperty("look", "")
+        column(self, *rows, self._error_row).setContentsMargins(0, 0, 0, 1)
+
+    def show_error(self, sentence: str) -> None:
+        self.error.setText(sentence)
+        self._error_row.setVisible(bool(sentence))
 
     def dismiss(self) -> None:
         if (focus := self.window().focusWidget()) and self.isAncestorOf(focus):
@@ -71,12 +83,6 @@ def status_label() -> QLabel:
     status = label(look="muted")
     status.setMinimumWidth(1)
     return status
-
-
-def show_status(status: QLabel, text: str, is_error: bool = False) -> None:
-    status.setText(text)
-    status.setToolTip(tooltip(text) if is_error else "")
-    set_look(status, "error" if is_error else "muted")
 
 
 def as_pattern(text: str) -> str:

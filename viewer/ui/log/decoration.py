@@ -106,12 +106,12 @@ class Decoration(QObject):
         language, start = self._recall(piece, "source", partial(self._source_in, line, strip)) or ("log", 0)
         if language != "log" and self._is_ready(language):
             yield from (
-                self._recall(piece, (language, bool(piece.names)), partial(_lex_source, piece.text, language, start))
+                self._recall(piece, (language, len(piece.names)), partial(_lex_source, piece.text, language, start))
                 or ()
             )
             return
         for chunk in range(strip.start - strip.start % _CHUNK, strip.stop, _CHUNK):
-            yield from self._recall(piece, (chunk, bool(piece.names)), partial(_lex_chunk, piece.text, chunk)) or ()
+            yield from self._recall(piece, (chunk, len(piece.names)), partial(_lex_chunk, piece.text, chunk)) or ()
 
     def _source_in(self, line: int, strip: Strip) -> tuple[str, int]:
         """The language of the source that a line quotes, and where that starts."""

@@ -10,7 +10,7 @@ from viewer.document.filter import Filter, Filtering
 from viewer.document.levels import Level
 from viewer.document.origins import origin_of
 from viewer.document.query import Query, QueryError, check_query
-from viewer.ui.log.controls import Bar, as_pattern, field, named, set_look, show_status, status_label, text_button
+from viewer.ui.log.controls import Bar, as_pattern, field, named, set_look, text_button
 from viewer.ui.log.reading import Reading
 from viewer.ui.log.watcher import Watcher
 from viewer.ui.plain import bar, counted
@@ -46,10 +46,8 @@ class FilterBar(Bar):
         self.origin.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.origin.setLineEdit(field("Any process"))
         self.context_lines = named(QSpinBox(prefix="Context ", maximum=MOST_CONTEXT_LINES), "Lines of context")
-        self.status = status_label()
         self.save_button = text_button("Save…", "Save the lines that pass the filter", checkable=False)
         patterns = bar(self.include, self.exclude, self.regex, self.close_button)
-        patterns.setStyleSheet("QFrame { border-bottom: none; }")
         self.stack(patterns, bar(self.level, self.origin, self.context_lines, self.status, None, self.save_button))
         for changed in (
             self.include.textChanged,
@@ -180,9 +178,9 @@ class FilterBar(Bar):
             reading.rows.subset = copy(filtering.lines) if filtering else None
         reading.catch_up()
         self.save_button.setEnabled(filtering is not None)
-        error = self._error or (filtering.error if filtering else "")
-        if error or not filtering:
-            show_status(self.status, error, is_error=True)
-        else:
+        self.show_error(self._error or (filtering.error if filtering else ""))
+        if filtering:
             count = f"{len(filtering.lines):,} of {counted(reading.rows.lines.count, 'line')}"
-            show_status(self.status, count if filtering.done else f"{count} so far ({filtering.progress:.0%})")
+            self.status.setText(count if filtering.done else f"{count} so far ({filtering.progress:.0%})")
+        else:
+            self.status.clear()

@@ -3,7 +3,6 @@
 from typing import ClassVar
 
 from pygments.lexer import Lexer, RegexLexer
-from pygments.lexers import get_lexer_by_name
 from pygments.token import Keyword, Name, Number, Text, Token
 
 _Log = Token.Log
@@ -45,4 +44,8 @@ class LogLexer(RegexLexer):
 
 def make_lexer(language: str) -> Lexer:
     """For "log", or any language that Pygments knows."""
-    return LogLexer() if language == "log" else get_lexer_by_name(language)
+    if language == "log":
+        return LogLexer()
+    from pygments.lexers import get_lexer_by_name
+
+    return get_lexer_by_name(language)

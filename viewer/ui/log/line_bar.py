@@ -4,7 +4,7 @@ import re
 
 from PySide6.QtCore import Signal
 
-from viewer.ui.log.controls import Bar, field, show_status, status_label
+from viewer.ui.log.controls import Bar, field
 from viewer.ui.log.reading import Reading
 from viewer.ui.plain import bar, counted
 
@@ -17,12 +17,12 @@ class LineBar(Bar):
         self._reading = reading
         self.field = field("Go to line")
         self.field.setMaximumWidth(160)
-        self.status = status_label()
         self.stack(bar(self.field, self.status, None, self.close_button))
         self.field.returnPressed.connect(self._go)
 
     def open(self) -> None:
-        show_status(self.status, f"1 to {self._reading.rows.lines.count:,}, or a percentage such as 50%")
+        self.show_error("")
+        self.status.setText(f"1 to {self._reading.rows.lines.count:,}, or a percentage such as 50%")
         self.show()
         self.field.clear()
         self.field.setFocus()
@@ -31,11 +31,11 @@ class LineBar(Bar):
         count, document = self._reading.rows.lines.count, self._reading.document
         typed = re.fullmatch(r"(\d{1,18})(%?)", re.sub(r"[\s,_]", "", self.field.text()))
         if not typed:
-            show_status(self.status, "Type a line number or a percentage.", is_error=True)
+            self.show_error("Type a line number or a percentage.")
             return
         number = count * min(int(typed[1]), 100) // 100 if typed[2] else int(typed[1])
         if number > count and not (document and document.loading):
-            show_status(self.status, f"The log has only {counted(count, 'line')}.", is_error=True)
+            self.show_error(f"The log has only {counted(count, 'line')}.")
             return
         self.dismiss()
         self.chosen.emit(max(number - 1, 0))

@@ -73,7 +73,7 @@ class Overview(QWidget):
             painter.fillRect(self.rect(), color_of(self._reading.context.colors.surface))
             for band, lane, color, _ in self._spots(self._edges()):
                 left, top = 1 + lane * _LANE_WIDTH, band * _BAND_HEIGHT
-                painter.fillRect(left, top, _LANE_WIDTH, _BAND_HEIGHT, color_of(color))
+                painter.fillRect(left, top, _LANE_WIDTH - 1, _BAND_HEIGHT, color_of(color))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if edges := self._edges():

@@ -7,7 +7,9 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from viewer.document.rows.cells import index_at
 from viewer.document.rows.mapping import Position
+from viewer.document.rows.piece import Piece, ShortName
 from viewer.ui.log.movement import Movement
 from viewer.ui.log.painter import FOLD_WIDTH, MARK_WIDTH, TEXT_PADDING
 from viewer.ui.log.view import LogView
@@ -55,6 +57,22 @@ class Pointer(QObject):
                 self._reading.changed.emit()
         return False
 
+    def _name(self) -> tuple[Piece, ShortName] | None:
+        """The shortened name under the pointer."""
+        screen, view = self._reading.screen, self._view
+        if (
+            not screen.visible
+            or self._point.x() < view.text_left
+            or self._point.y() >= len(screen.visible) * view.grid.row_height
+        ):
+            return None
+        row, column = view.row_at(self._point), (self._point.x() - view.text_left) / view.grid.cell_width
+        for strip in () if self._reading.rows.folds.fold_at(row.line) else screen.strips(row):
+            index = index_at(strip.piece.edges, column - strip.shift)
+            if strip.column(strip.start) <= column and index < strip.stop and (name := strip.piece.name_at(index)):
+                return strip.piece, name
+        return None
+
     def _position(self) -> Position:
         return self._view.position_at(self._point)
 
@@ -82,7 +100,11 @@ class Pointer(QObject):
     def _move(self) -> None:
         if self._unit is None:
             over_text = self._point.x() >= self._view.text_left - TEXT_PADDING
-            self._view.setCursor(Qt.CursorShape.IBeamCursor if over_text else Qt.CursorShape.ArrowCursor)
+            shape = Qt.CursorShape.IBeamCursor if over_text else Qt.CursorShape.ArrowCursor
+            named = self._name()
+            self._view.setCursor(Qt.CursorShape.PointingHandCursor if named else shape)
+            hidden = named[1].plain_stop - named[1].plain_start if named else 0
+            self._view.setToolTip(f"Click to show all {hidden:,} characters" if named else "")
             return
         self._drag()
         if not self._autoscroll.isActive():
@@ -110,6 +132,9 @@ class Pointer(QObject):
         self._autoscroll.stop()
         if self._unit and self._reading.caret.selection:
             self.selected.emit()
+        elif self._unit and (named := self._name()):
+            named[0].unfold(named[1])
+            self._reading.refresh()
         self._unit = None
 
 

@@ -12,7 +12,7 @@ from viewer.document.rows.mapping import Position
 from viewer.document.rows.matches import next_match
 from viewer.document.search import Search
 from viewer.ui.background import Background
-from viewer.ui.log.controls import Bar, field, icon_button, set_look, show_status, status_label, text_button
+from viewer.ui.log.controls import Bar, field, icon_button, set_look, text_button
 from viewer.ui.log.reading import Reading
 from viewer.ui.log.watcher import Watcher
 from viewer.ui.plain import bar, counted
@@ -23,7 +23,6 @@ class SearchBar(Bar):
         super().__init__()
         self._reading = reading
         self.search: Search | None = None
-        self._error = ""
         self._has_moved = False  # typing has already gone to a match, so Enter need not
         self._origin = Position(0)  # where typing began
         self._stepping = Event()  # set once its step is no longer wanted
@@ -39,7 +38,6 @@ class SearchBar(Bar):
         self.field.setMinimumWidth(160)
         self.regex = text_button(".*", "Regular expression")
         self.match_case = text_button("Aa", "Match case even when all is typed in lower case")
-        self.status = status_label()
         previous, following = (
             icon_button("chevron-up", "Previous match (N)"),
             icon_button("chevron-down", "Next match (n)"),
@@ -75,7 +73,7 @@ class SearchBar(Bar):
             self._search_from_origin()
         elif (backwards := bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)) or not self._has_moved:
             self.step(backwards)
-        if not self._error:
+        if not self.error.text():
             self.finished.emit()
 
     def _await_more_typing(self) -> None:
@@ -99,7 +97,7 @@ class SearchBar(Bar):
             try:
                 check_query(query)
             except QueryError as error:
-                self._error = str(error)
+                self._show_error(str(error))
             else:
                 self.search, reading.query = Search(reading.document, query, reading.filtering), query
                 self._watcher.watch(self.search)
@@ -112,25 +110,30 @@ class SearchBar(Bar):
         self._watcher.watch(None)
         if self.search:
             self.search.cancel()
-        self.search, self._error = None, ""
+        self.search = None
+        self._show_error("")
         self._reading.query = self._reading.matches = None
         self._reading.changed.emit()
 
     def _take_results(self) -> None:
         if self.search:
-            self._reading.matches, self._error = copy(self.search.lines), self.search.error
+            self._reading.matches = copy(self.search.lines)
+            self._show_error(self.search.error)
         self._reading.changed.emit()
 
+    def _show_error(self, sentence: str) -> None:
+        set_look(self.field, "error" if sentence else "")
+        self.show_error(sentence)
+
     def _show_count(self) -> None:
-        set_look(self.field, "error" if self._error else "")
-        if self._error or not self.search:
-            show_status(self.status, self._error, is_error=True)
+        if not self.search or self.search.error:
+            self.status.clear()
             return
         done, lines, line = self.search.done, self.search.lines, self._reading.caret.position.line
         text = counted(len(lines), "line") if len(lines) or not done else "No matches"
         if line in lines:
             text = f"{lines.rank(line) + 1:,} of {text}"
-        show_status(self.status, text if done else f"{text} so far ({self.search.progress:.0%})")
+        self.status.setText(text if done else f"{text} so far ({self.search.progress:.0%})")
 
     def step(self, backwards: bool) -> None:
         self._show()

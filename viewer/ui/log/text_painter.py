@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from viewer.document.rows.ansi import UNSTYLED
 from viewer.document.rows.mapping import Position
@@ -90,9 +90,10 @@ class StripPainter:
                     self._fill(*span, background)
 
     def _paint_names(self) -> None:
-        for name in self._piece.names:
-            if name.stop > self._strip.start and name.start < self._strip.stop:
-                self._fill(*self._shown(name.plain_start, name.plain_stop), tint(self._colors.type, 0.1))
+        names, strip = self._piece.names, self._strip
+        first = bisect_right(names, strip.start, key=attrgetter("stop"))
+        for name in names[first : bisect_left(names, strip.stop, key=attrgetter("start"))]:
+            self._fill(max(name.start, strip.start), min(name.stop, strip.stop), tint(self._colors.type, 0.1))
 
     def _paint_matches_of_rules(self) -> None:
         for spans, color in self._decoration.rule_matches(self._line, self._strip):
