@@ -213,3 +213,19 @@ def test_an_assertion_with_no_stack_shows_the_call_that_it_names(pane, show):
 def test_a_bound_member_type_has_a_short_label(pane, show):
     show("typename ns::traits<T, (N > 1)>::type f(T) [with T = int; typename ns::traits<T, (N > 1)>::type = char]")
     assert rows(pane) == ["f", "T = int", "traits::type = char"]
+
+
+def test_choosing_a_part_of_the_formula_never_replaces_it(pane, show):
+    evaluator = Frame(f"Eigen::internal::evaluator<{SUM} >::coeff(long) const")
+    show(selection_of([evaluator, *CHAIN], 3))
+    explanation = pane.lighting.explanation
+    pane.tree.expand_all()
+    pane.formula.node_chosen.emit(next(part.node for part in explanation.formula.parts if part.letter == "C"))
+    assert pane.tree.currentItem().formula == "C"
+    assert pane.lighting.explanation is explanation
+
+
+@pytest.mark.parametrize("operands", ["‘It<int>’ and ‘It<int>’", "‘Stream<char>’ and ‘Money’"])
+def test_operands_that_have_nothing_to_compare(pane, show, operands):
+    show(selection_of([Frame("int main()")], 0, f"no match for ‘operator-’ (operand types are {operands})"))
+    assert (pane.inspector.view, pane.inspector.comparison.is_empty) == (View.NAME, True)

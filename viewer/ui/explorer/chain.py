@@ -88,8 +88,11 @@ def explain_step(step: Step) -> Explanation | None:
 
 
 def _conversion(text: str) -> tuple[str, str] | None:
+    """Only where there is something to compare. Two operands need not be alike, unless both are templates."""
     pair = conversion_types(text)
-    return pair if pair and "<" in pair[0] + pair[1] else None
+    if pair is None or pair[0] == pair[1]:
+        return None
+    return pair if sum("<" in each for each in pair) > ("operand" in text) else None
 
 
 def _mentioned(text: str) -> list[Step]:

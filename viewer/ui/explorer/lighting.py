@@ -18,6 +18,7 @@ class Lighting(QObject):
         self._links = Links()
         self._chosen: Node | None = None
         self.explanation: Explanation | None = None
+        self.is_revealing = False  # the tree is following the formula, which must then stay
         formula.node_hovered.connect(self._follow_formula)
         formula.node_chosen.connect(self._reveal)
         tree.node_hovered.connect(self._follow_tree)
@@ -51,4 +52,6 @@ class Lighting(QObject):
 
     def _reveal(self, part: Node | None) -> None:
         if part and self.explanation:
+            self.is_revealing = True
             self._tree.reveal(part, self.explanation.frame)
+            self.is_revealing = False

@@ -168,7 +168,8 @@ class ExplorerPane(Pane):
         step = row.owning_step()
         if step and step is not self._step:
             self._step = step
-            self._explain(step)
+            if not self.lighting.is_revealing:
+                self._explain(step)
         if row.node:
             self._node = row.node
             self.inspector.show_node(row.node, row.step.printed_whole if row.step else row.node.text)
