@@ -14,6 +14,8 @@ PATH = (
 )
 _NOWHERE = Frame()
 _CARETS = re.compile(r"[ \t~]*+\^[ ~^]*+$")
+# Clang quotes a static assertion's whole condition in front of the words that explain it.
+_REQUIREMENT = re.compile(r"^(static.assert\w* failed) due to requirement '.*'(?:: | (?=\"))")
 _BINDING_BREAK = re.compile(r"[\[\]]|; |, (?=[\w:]+=|[^,;<>()=]{1,80} = )")
 _PARAMETER_NAME = re.compile(r"[ *&.](\w+)$")
 
@@ -54,7 +56,7 @@ class Diagnostic:
             del chain.frames[0], chain.log_lines[0]
         trace = cursor.trace(
             Kind.COMPILER,
-            self.lines[0],
+            _REQUIREMENT.sub(r"\1: ", self.lines[0]),
             "\n".join(self.lines),
             built(chain),
             severity=Severity.WARNING if self.is_warning else Severity.ERROR,

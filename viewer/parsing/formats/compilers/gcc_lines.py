@@ -46,8 +46,9 @@ _CONTEXT = rf"(?:({PATH}): ?)?(?:({_SCOPE}) ?(?:[‘'`](.*)[’'] ?中?)?[:,：]
 _INCLUDE = r"(?:In file included )?from ([^\s:][^:]{0,400}+(?::[\\/][^:]{0,400}+)?):(\d{1,9})(?::\d+)?[:,]$"
 
 _CHAINED = r"(?:recursively )?(?:required|instantiated) |in \W?constexpr"
+_HEADING = rf"(?:{PATH}: ?)?(?:(?:{_SCOPE}) ?[‘'`:]|At (?:global scope|top level):)"
 
-OPENING = rf"(?=In file included ){_INCLUDE}|{_CONTEXT}|{_PLACE} +(?:{_SEVERITY}|{_CHAINED})"
+OPENING = rf"(?=In file included ){_INCLUDE}|{_HEADING}|{_PLACE} +(?:{_SEVERITY}|{_CHAINED})"
 
 _PLACED = re.compile(rf"{_PLACE} *({_SEVERITY})? ?(.*)")
 _UNPLACED = re.compile(

@@ -10,8 +10,8 @@ from viewer.parsing.formats.compilers.diagnostic import PATH, without_project
 _TOOL = r"(?<![^\s>\]|])(?:[A-Za-z]:)?[^\s:>\]|]{0,400}?(?:ld(?:64)?(?:\.\w+)?|lld-link|mold): "
 _WHERE = rf"(?:{_TOOL})?(?P<where>{PATH}(?::[^\s:]{{1,400}}){{0,2}}(?::function .{{1,2000}}?)?): (?:error: )?"
 _GNU = (
-    rf"{_WHERE}(?:[Ii]n function `(?P<function>[^']*+)':"
-    r"|(?P<fault>undefined reference to|multiple definition of) (?:symbol )?[`'‘](?P<symbol>[^'’]*+)['’]"
+    rf"{_WHERE}(?:[Ii]n function `(?P<function>[^`']*+)':"
+    r"|(?P<fault>undefined reference to|multiple definition of) (?:symbol )?[`'‘](?P<symbol>[^`'‘’]*+)['’]"
     r"(?:, version .*|; (?P<first>.{1,1000}): first defined here)?)$"
 )
 _LLD = rf"{_TOOL}error: (?:{PATH}: )?(?P<fault>undefined|duplicate)(?: \w+)? symbol: (?P<symbol>.+)"

@@ -20,7 +20,7 @@ BODY = re.compile(
 
 # frame #2: c10::Foo::run() + 0x96 (0x7f622d41df86 in /lib/libc10.so)
 _NUMBERED = re.compile(r"(?:frame #(\d{1,9}):|#(\d{1,9})) (.*)")
-_IN_MODULE = re.compile(r"(?:(.*) )?\+ (0x[0-9a-f]+|\d+) \((0x[0-9a-f]+) in (.*?)\)(?: |$)")
+_IN_MODULE = re.compile(r"(?:(.*) )?\+ (0x[0-9a-f]+|\d+) \((0x[0-9a-f]+) in (.{1,500}?)\)(?: |$)")
 _RANK = re.compile(r"\[PG (?:ID )?0 [^\]]{0,100}Rank (\d{1,9})\]")
 _LIBRARY = re.compile(r"\.so(?:\.\d+)*$|/bin/[^/]+$")
 

@@ -7,7 +7,7 @@ from viewer.model import Kind, Role, Severity, Trace
 from viewer.parsing.cursor import Cursor, StackDraft
 from viewer.parsing.formats.python.frames import read_frames
 from viewer.parsing.formats.python.lines import Line, Part, classify
-from viewer.parsing.formats.python.raised import CREATED_AT, Raised, exception_trace
+from viewer.parsing.formats.python.raised import CREATED_AT, Raised, exception_trace, mark_as_causes
 from viewer.parsing.formats.python.tangle import untangled
 
 # Nothing marks the end of a message, so it is taken to be this long at most, not counting indented lines.
@@ -154,8 +154,7 @@ class _Reader:
             return Raised(Role.CAUSE)
         if is_remote:
             return Raised(Role.CREATION)
-        for earlier in self.chain:
-            earlier.role = Role.CAUSE
+        mark_as_causes(self.chain)
         return Raised()
 
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from viewer.model import Frame, Role, Trace
+from viewer.model import Frame, Trace
 from viewer.parsing.cursor import PATIENCE, Cursor
 from viewer.parsing.formats.python.lines import Part, classify
 from viewer.parsing.formats.python.pytest_message import has_margin, read_message
-from viewer.parsing.formats.python.raised import Raised, exception_trace
+from viewer.parsing.formats.python.raised import Raised, exception_trace, mark_as_causes
 
 _FILE = r"(?:[A-Za-z]:)?[^\s:]{1,1000}(?:\.py[xi]?|\.px[di])|<[^<>]{1,200}>"
 
@@ -82,8 +82,7 @@ class _Entries:
             raised.add(frame._replace(file=place[1], line=int(place[2])), self._cursor.log_line)
             self._quoted = Frame()
         elif classify(text).part is Part.LINK:
-            for earlier in self.chain:
-                earlier.role = Role.CAUSE
+            mark_as_causes(self.chain)
             self._raised = Raised()
             self.chain.append(self._raised)
             self._is_short = self._is_closed = False

@@ -27,6 +27,7 @@ class Raised(StackDraft):
         self.summary = ""  # a framework's own last word on the error
         self.details: Pairs = ()
         self.is_cut = False
+        self.is_linked = False  # it and all before it are known to be causes
 
     def is_followed_by_native(self, line: Line) -> bool:
         """MXNet and TVM put their C++ frames straight under Python's heading."""
@@ -90,6 +91,14 @@ class Raised(StackDraft):
         return own + [
             stack._replace(role=self.role) if stack.role is Role.FAILURE else stack for stack in self.attached
         ]
+
+
+def mark_as_causes(chain: list[Raised]) -> None:
+    """The exceptions so far led to another."""
+    for raised in reversed(chain):
+        if raised.is_linked:
+            return
+        raised.role, raised.is_linked = Role.CAUSE, True
 
 
 def exception_trace(cursor: Cursor, chain: list[Raised], details: Pairs, *, truncated: bool, **more: Any) -> Trace:
