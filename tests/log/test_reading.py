@@ -1,6 +1,11 @@
+import os
+
+import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QDialogButtonBox, QMenu
 
+from viewer.document.log import LogDocument
+from viewer.logfile.log_file import open_log
 from viewer.ui.log.rules_dialog import RulesDialog
 
 LONG_NAME = "std::vector<std::basic_string<char, std::char_traits<char>, std::allocator<char> > >"
@@ -128,3 +133,23 @@ def test_a_truncated_log_starts_over_and_says_so(log, numbered):
     log.until(lambda: log.rows == ["fresh"] and log.pane.notice.isVisible())
     assert "job.log" in log.pane.notice.text()
     assert log.reading.caret.selection is None
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_followed_from_the_start_and_f_pauses_it(log, numbered, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with open(tmp_path / "pipe", "r+b", buffering=0) as pipe:
+        document = LogDocument(open_log(str(tmp_path / "pipe")))
+        log.documents.append(document)
+        log.pane.set_document(document)
+        document.start()
+        assert log.view.placeholder() == "Waiting for the first line…"
+        pipe.write(numbered(100).encode())
+        log.until(lambda: log.rows[-1:] == ["line 99"])
+        assert "follow" in log.pane.switched_on()
+        log.press("F")
+        pipe.write(b"more\nand more\n")
+        log.until(lambda: log.reading.rows.line_count == 102)
+        assert log.rows[-1] == "line 99"
+        log.press("F")
+        assert log.rows[-1] == "and more"

@@ -14,7 +14,6 @@ NAME_PIECE_BYTES = 128 << 10
 CACHED_CHARACTERS = 2 << 20
 
 _ENTRY_OVERHEAD = 800  # in characters
-_ALWAYS_CACHED = 160  # pieces; enough for a screen
 _LINES_PER_READ = 16
 _SHORT_LINE_BYTES = 1024
 
@@ -33,6 +32,7 @@ class Lines:
         self.control_codes = control_codes
         self.piece_bytes = NAME_PIECE_BYTES if short_names else PIECE_BYTES
         self.count = file.line_count if file else 0
+        self.pieces_in_use = 2 * _LINES_PER_READ  # kept whatever their size, or each paint would read them again
         self._size = file.size if file else 0
         self._cache: OrderedDict[tuple[int, int], _Entry] = OrderedDict()
         self._cached_characters = 0
@@ -99,7 +99,7 @@ class Lines:
     def _keep(self, key: tuple[int, int], entry: _Entry) -> None:
         self._cache[key] = entry
         self._cached_characters += len(entry.piece.raw) + _ENTRY_OVERHEAD
-        while self._cached_characters > CACHED_CHARACTERS and len(self._cache) > _ALWAYS_CACHED:
+        while self._cached_characters > CACHED_CHARACTERS and len(self._cache) > self.pieces_in_use:
             self._drop(next(iter(self._cache)))
 
     def _drop(self, key: tuple[int, int]) -> None:

@@ -14,6 +14,8 @@ from viewer.document.rows.mapping import Position, Row, Rows
 from viewer.document.rows.piece import Piece
 
 _SIDE_MARGIN = 4
+_PIECES_PER_ROW = 5  # the line's first, the two in view, and their neighbours for matches across a seam
+_SPARE_PIECES = 64
 
 
 class Strip(NamedTuple):
@@ -46,6 +48,7 @@ class Screen:
         """Work out `visible` again, after any change to the rows or the size."""
         rows = self.rows
         rows.wrap_width = self.width if self.wrap else 0
+        rows.lines.pieces_in_use = _PIECES_PER_ROW * self.height + _SPARE_PIECES
         if self.wrap:
             self.left = 0
         if not rows.line_count:

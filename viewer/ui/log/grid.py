@@ -17,7 +17,10 @@ _LONGEST_CLUSTER = 6  # a letter and its marks; more would pile up over other ro
 _RIGHT_TO_LEFT = ("R", "AL", "AN")
 _STAND_IN = -1000.0  # in place of a letter spacing
 
-color_of = lru_cache(maxsize=512)(QColor)
+
+@lru_cache(maxsize=512)
+def color_of(name: str) -> QColor:
+    return QColor(name)
 
 
 class Grid:

@@ -50,7 +50,7 @@ class RowPainter:
         placed = [(row, index * self._grid.row_height) for index, row in enumerate(self._reading.screen.visible)]
         self._painter.fillRect(0, 0, self._gutter, self._area.height(), color_of(self._colors.surface))
         for row, top in placed:
-            self._paint_tint(row.line, top)
+            self._paint_tint(row, top)
             self._paint_gutter(row, top)
         self._painter.setClipRect(self._area.adjusted(self._gutter + 1, 0, 0, 0))
         for row, top in placed:
@@ -61,11 +61,12 @@ class RowPainter:
             if show_caret and row == self._caret_row:
                 self._paint_caret(top)
 
-    def _paint_tint(self, line: int, top: int) -> None:
-        trace, colors, right = self._reading.tinted, self._colors, self._area.width()
+    def _paint_tint(self, row: Row, top: int) -> None:
+        trace, colors, right, line = self._reading.tinted, self._colors, self._area.width(), row.line
         if line == self._caret_row.line:
             self._grid.fill(0, right, top, colors.current_line)
-            self._grid.fill(0, right, top, tint(colors.accent, 0.06))
+            if row == self._caret_row:
+                self._grid.fill(0, right, top, tint(colors.accent, 0.06))
         elif trace and trace.first_line <= line <= trace.last_line:
             self._grid.fill(self._gutter, right, top, tint(severity_color(colors, trace.severity), 0.04))
 
@@ -74,7 +75,8 @@ class RowPainter:
         stretch = self._rows.folds.stretch_at(line)
         if stretch:
             grid.fill(self._gutter - 2, self._gutter, top, tint(severity_color(colors, stretch.gravest.severity), 0.7))
-        if row != Row(line):
+        is_first_row = row == Row(line)
+        if top and not is_first_row:
             return
         fold = self._rows.folds.fold_at(line)
         stop = (fold.last_line if fold else line) + 1
@@ -85,7 +87,7 @@ class RowPainter:
         grid.write(right - len(number) * grid.cell_width, top, number, ink)
         if bisect_left(self._reading.marks, line) < bisect_left(self._reading.marks, stop):
             self._paint_mark(top)
-        if stretch and stretch.last_line > line and (fold or line == stretch.first_line):
+        if is_first_row and stretch and stretch.last_line > line and (fold or line == stretch.first_line):
             self._paint_chevron(top, folded=bool(fold))
         if line and not self._rows.shows(line - 1) and self._hides_context(line):
             self._painter.fillRect(0, top, self._area.width(), 1, color_of(colors.border))

@@ -101,7 +101,7 @@ class LogPane(Pane):
         if document := reading.document:
             handlers |= {**self.bars.commands(), **self.saving.commands()}
             handlers["reload"] = document.reload
-            handlers["follow"] = partial(self._follow, document, not document.following)
+            handlers["follow"] = partial(self._follow, document, not reading.is_following)
             handlers["choose_encoding"] = partial(self._choose_encoding, document)
         if reading.screen.visible:
             handlers |= {**self.body.movement.commands(), **self._marks.commands(), **self._copying.commands()}
@@ -118,7 +118,7 @@ class LogPane(Pane):
         switches = {name: getattr(self.context.settings, setting) for name, setting in _SETTING_SWITCHES.items()} | {
             "control_codes": reading.rows.lines.control_codes,
             "fold_traces": reading.rows.folds.all_folded,
-            "follow": reading.document and reading.document.following,
+            "follow": reading.is_following,
         }
         return [name for name, is_on in switches.items() if is_on]
 
@@ -156,8 +156,10 @@ class LogPane(Pane):
         reading.refresh()
 
     def _follow(self, document: LogDocument, following: bool) -> None:
-        document.set_following(following)
-        self.reading.screen.scroll(0)
+        if not document.streaming:
+            document.set_following(following)
+        # A pipe is read whether or not it is followed, and leaving its end is what pauses the view.
+        self.reading.screen.scroll(-1 if document.streaming else 0)
         self.reading.screen.sticks_to_end = following
         self.reading.refresh()
 

@@ -46,6 +46,12 @@ class Reading(QObject):
     def is_live(self) -> bool:
         return self.document is not None and (self.document.following or self.document.streaming)
 
+    @property
+    def is_following(self) -> bool:
+        return self.document is not None and (
+            self.screen.at_end if self.document.streaming else self.document.following
+        )
+
     def open(self, document: "LogDocument | None") -> None:
         self.document = document
         self.rows.subset = self.matches = None
