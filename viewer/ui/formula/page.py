@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from functools import cache
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
@@ -49,6 +50,7 @@ class Page:
         self._cursor = QTextCursor(document)
         self._breaks = _breaks_in(explanation.formula.text)
         self._legend_spans: dict[int, Span] = {}
+        self._letter_format = cache(self._make_letter_format)
         self._cursor.beginEditBlock()
         self._write_formula()
         if explanation.remark:
@@ -87,8 +89,11 @@ class Page:
                 painter.setCharFormat(self._letter(font, part) if part.letter else _format(font, self._colors.type))
 
     def _letter(self, font: QFont, part: Part) -> QTextCharFormat:
-        style = _format(font, self._focus.color_of(part.letter, self._colors), QFont.Weight.Bold)
-        if self._focus.is_marked(part):
+        return self._letter_format(font, self._focus.color_of(part.letter, self._colors), self._focus.is_marked(part))
+
+    def _make_letter_format(self, font: QFont, color: str, is_marked: bool) -> QTextCharFormat:
+        style = _format(font, color, QFont.Weight.Bold)
+        if is_marked:
             style.setBackground(QColor(self._colors.error_background))
             style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
             style.setUnderlineColor(QColor(self._colors.error))

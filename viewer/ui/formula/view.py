@@ -53,6 +53,9 @@ class FormulaView(QTextEdit):
         """Light the smallest part that is or holds a node, with no signal back."""
         self._focus.light(node)
 
+    def color_of(self, letter: str) -> str:
+        return self._focus.color_of(letter, self._context.colors)
+
     def part_at(self, point: QPoint) -> int | None:
         inside = QPointF(point) + QPointF(self.horizontalScrollBar().value(), self.verticalScrollBar().value())
         position = self.document().documentLayout().hitTest(inside, Qt.HitTestAccuracy.ExactHit)
