@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 
 from viewer.logfile.patterns import lasting_patterns
@@ -46,7 +46,7 @@ def find_anchors(texts: list[str]) -> list[Anchors]:
 
     lasting_patterns(_SIGNS).scan(_encoded(list(examples.values())), note)
     for index, owners in cued.items():
-        found[distinct[index]] = _anchors_in(examples[distinct[index]].rstrip(), owners)
+        found[distinct[index]] = _anchors_in(examples[distinct[index]].rstrip(), frozenset(owners))
     return [found[outline] for outline in outlines] if texts else []
 
 
@@ -54,7 +54,8 @@ def _encoded(texts: list[str]) -> bytes:
     return ("\n".join(texts) + "\n").encode(errors="replace")
 
 
-def _anchors_in(text: str, owners: set[int]) -> Anchors:
+@lru_cache(1024)
+def _anchors_in(text: str, owners: frozenset[int]) -> Anchors:
     # A tag such as `2>` or `[rank0]:` would pass for the start of a path.
     if (">" in text or "]:" in text) and (tag := _TIGHT_TAG.match(text, 0, _MAX_TAG_END)):
         text = text[tag.end() :]

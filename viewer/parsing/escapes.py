@@ -2,6 +2,8 @@
 
 import re
 
+from viewer.parsing.prefixes import split_prefix
+
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _FIELD = rf'"([^"\\]*+)" ?: ?({_STRING}|\d+)'
 _MESSAGE_KEYS = ("log", "message", "msg", "MESSAGE", "textPayload", "text", "line", "body", "data", "output", "Output")
@@ -18,6 +20,8 @@ def has_escapes(text: str) -> bool:
 
 
 def open_escapes(line: str) -> list[str]:
+    if not has_escapes(line):
+        return [line]
     record = re.search(r'\{ ?"[^"\\]*+" ?:', line)
     is_record = (
         record and line.rstrip(", \r").endswith("}") and not re.search("Error|Exception", line[: record.start()])
@@ -68,8 +72,12 @@ def has_syslog_codes(text: str) -> bool:
 
 
 def open_syslog(line: str) -> list[str]:
+    if not has_syslog_codes(line):
+        return [line]
+    length, _ = split_prefix(line)
     # Android numbers its frames in the same way.
-    return re.sub(r"#0(?:1[125]|33)(?! pc )", lambda code: _SYSLOG_CODES.get(code[0], "\n"), line).split("\n")
+    text = re.sub(r"#0(?:1[125]|33)(?! pc )", lambda code: _SYSLOG_CODES.get(code[0], "\n"), line[length:])
+    return [line[:length] + piece for piece in text.split("\n")]
 
 
 def has_flattened_traceback(text: str) -> bool:

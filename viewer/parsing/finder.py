@@ -12,7 +12,7 @@ from copy import copy
 from viewer.logfile.log_file import Block, LogFile
 from viewer.model import Trace
 from viewer.parsing.anchors import cues
-from viewer.parsing.passage import Passage, Reading, read_passage
+from viewer.parsing.passage import Passage, Reading, read_passage, unread_passage
 
 __all__ = ["TraceFinder", "cues"]
 
@@ -82,9 +82,11 @@ class TraceFinder:
         return sorted(traces, key=lambda trace: trace.first_line)
 
     def _read(self, start: int, stop: int) -> Passage:
-        return read_passage(
-            self._log.path, self._log.read_lines(start, stop - start, MAX_LINE_SIZE), start, self._taken
-        )
+        path, raw = self._log.path, self._log.read_lines(start, stop - start, MAX_LINE_SIZE)
+        try:
+            return read_passage(path, raw, start, self._taken)
+        except Exception as error:  # noqa: BLE001 (a fault must cost one passage, and be seen)
+            return unread_passage(path, range(start, stop), error)
 
     def _next_span(self) -> tuple[int, int, int]:
         """Where the next passage starts and stops, and how far the scan must have got for that to be certain."""
@@ -124,7 +126,7 @@ class TraceFinder:
                 taken.update(reading.stream.numbers[index] for index in reading.taken)
         self._taken = frozenset(taken)
         self._floor = resume
-        self._span = (resume, stop) if resume < stop else None
+        self._span = (resume, max(stop, resume + MAX_HIT_GAP)) if waiting or resume < stop else None
         del self._hits[: bisect_left(self._hits, resume)]
         return final
 

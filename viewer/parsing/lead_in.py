@@ -1,7 +1,9 @@
 """The error lines just before a trace, which say why it was printed."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, insort
+from collections import defaultdict
+from operator import itemgetter
 
 from viewer.model import Kind, Role, Trace
 from viewer.parsing.cursor import shortened
@@ -59,23 +61,23 @@ class StrayErrors:
     """The free error lines of all streams. An error often lacks a prefix that its trace has, or has another."""
 
     def __init__(self, streams: list[Lines]) -> None:
-        self._errors = sorted(
-            (
-                (stream.numbers[index], index, stream)
-                for stream in streams
-                for index in stream.free_anchors()
-                if _is_error(stream.texts[index])
-            ),
-            key=lambda error: error[0],
-        )
+        self._stream_count = len(streams)
+        self._by_origin: dict[str, list[tuple[int, int, Lines]]] = defaultdict(list)
+        for stream in streams:
+            for index in stream.free_anchors():
+                if _is_error(stream.texts[index]):
+                    origin = split_prefix(stream.whole[index])[1]
+                    insort(self._by_origin[origin], (stream.numbers[index], index, stream), key=itemgetter(0))
 
     def before(self, trace: Trace) -> tuple[Lines, list[int]] | None:
-        stop = bisect_left(self._errors, trace.first_line, key=lambda error: error[0])
-        for number, index, stream in reversed(self._errors[max(0, stop - MAX_DISTANCE) : stop]):
-            is_near = number >= trace.first_line - MAX_DISTANCE and not stream.claimed[index]
-            if is_near and split_prefix(stream.whole[index])[1] in ("", trace.origin):
-                has_reason = "what():" in "".join(stream.texts[index + 1 : index + 2])
-                return stream, error_lines(stream, index + 1 + has_reason)
+        for origin in dict.fromkeys((trace.origin, "")):
+            errors = self._by_origin.get(origin, [])
+            stop = bisect_left(errors, trace.first_line, key=itemgetter(0))
+            reach = MAX_DISTANCE + MAX_GAP * self._stream_count * bool(origin)
+            for number, index, stream in reversed(errors[max(0, stop - MAX_DISTANCE) : stop]):
+                if number >= trace.first_line - reach and not stream.claimed[index]:
+                    has_reason = "what():" in "".join(stream.texts[index + 1 : index + 2])
+                    return stream, error_lines(stream, index + 1 + has_reason)
         return None
 
 

@@ -1,6 +1,7 @@
 """Reads the traces in one stretch of a log: clean, split into streams, parse."""
 
 from collections.abc import Iterator, Set
+from itertools import pairwise
 from typing import NamedTuple
 
 from viewer.model import Kind, Trace
@@ -15,6 +16,7 @@ from viewer.parsing.wraps import LayoutRepair
 
 # Where it is unclear whether lines were wrapped, a passage up to this size is read both ways.
 MAX_LINES_READ_TWICE = 2000
+_MAX_RETRIES = 20
 
 
 class Reading(NamedTuple):
@@ -48,10 +50,16 @@ def read_passage(path: str, raw: list[str], first_line: int, already_taken: Set[
     return passage
 
 
-def _knowledge(passage: Passage) -> tuple[int, int]:
-    """How much is known of the frames, and in how few stacks."""
+def unread_passage(path: str, numbers: range, error: Exception) -> Passage:
+    title = "These lines could not be searched for traces"
+    trace = Trace(path, "", Kind.UNREAD, title, repr(error), numbers[0], numbers[-1])
+    return Passage([Reading([trace], Lines([""], numbers, [()], [""]), [0], ran_out=False)], 1)
+
+
+def _knowledge(passage: Passage) -> int:
+    """How much is known of the frames."""
     stacks = [stack for reading in passage.readings for trace in reading.traces for stack in trace.stacks]
-    return sum(bool(field) for stack in stacks for frame in stack.frames for field in frame[:6]), -len(stacks)
+    return sum(bool(field) for stack in stacks for frame in stack.frames for field in frame[:6])
 
 
 def _read_lines(path: str, lines: Lines, repair: LayoutRepair, already_taken: Set[int]) -> Passage:
@@ -62,7 +70,7 @@ def _read_lines(path: str, lines: Lines, repair: LayoutRepair, already_taken: Se
     for stream in streams:
         if already_taken:
             stream.claimed[:] = bytes(number in already_taken for number in stream.numbers)
-        readings += _read_stream(path, stream, last_resort=False)
+        readings += _doubt_neighbours(list(_read_stream(path, stream, last_resort=False)))
     _add_error_lines(readings, streams)
     for stream in streams:
         readings += _read_stream(path, stream, last_resort=True)
@@ -70,15 +78,34 @@ def _read_lines(path: str, lines: Lines, repair: LayoutRepair, already_taken: Se
 
 
 def _read_stream(path: str, stream: Lines, *, last_resort: bool) -> Iterator[Reading]:
+    # A parser that took many lines and then declined is not asked again at each of them, which would be quadratic.
+    declined_until: dict[str, int] = {}
     for index in stream.free_anchors():
         for anchor in stream.anchors[index]:
-            if anchor.format.last_resort == last_resort and (reading := _read(path, stream, index, anchor)):
+            if anchor.format.last_resort != last_resort or index < declined_until.get(anchor.format.name, 0):
+                continue
+            reading = _read(path, stream, index, anchor)
+            if reading.traces or reading.ran_out:
                 yield reading
-                if reading.traces:
-                    break
+            if reading.traces:
+                break
+            declined_until[anchor.format.name] = reading.taken[-1] - _MAX_RETRIES
 
 
-def _read(path: str, stream: Lines, index: int, anchor: Anchor) -> Reading | None:
+def _doubt_neighbours(readings: list[Reading]) -> list[Reading]:
+    """A heading with no frames, and at once the same heading again: two processes are printing with one voice."""
+    found = [reading for reading in readings if reading.traces]
+    for first, second in pairwise(found):
+        trace, anchors = first.traces[-1], first.stream.anchors
+        if trace.stacks or not trace.truncated or second.taken[0] - first.taken[-1] > 1:
+            continue
+        if anchors[first.taken[0]][:1] == anchors[second.taken[0]][:1] and second.traces[0].stacks:
+            for reading in (first, second):
+                reading.traces[:] = [trace._replace(uncertain=True) for trace in reading.traces]
+    return readings
+
+
+def _read(path: str, stream: Lines, index: int, anchor: Anchor) -> Reading:
     text = stream.texts[index]
     column = len(text) - anchor.length if text[: -anchor.length].strip() else 0
     name = anchor.format.name
@@ -89,9 +116,9 @@ def _read(path: str, stream: Lines, index: int, anchor: Anchor) -> Reading | Non
     except Exception as error:  # noqa: BLE001 (a parser's fault must cost one trace, and be seen)
         cursor.taken.append(index)
         traces.append(cursor.trace(Kind.UNREAD, f"This {name} trace could not be read", repr(error)))
-    if not traces:
-        return Reading([], stream, [index], ran_out=True) if cursor.ran_out else None
     taken = sorted(cursor.taken) or [index]
+    if not traces:
+        return Reading([], stream, taken, cursor.ran_out)
     stream.claim(taken)
     if prefix := stream.prefix(taken[-1]) or stream.prefix(taken[0]) or cursor.front:
         traces = [_with_origin(trace, prefix) for trace in traces]

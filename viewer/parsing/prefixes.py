@@ -24,7 +24,7 @@ _LAYERS = (
     rf"\[{TIME}\][ iWE]:",  # TeamCity
     rf"{TIME}:?",
     r"\[\d+,\d+\]<std(?:out|err)>:",  # mpirun
-    r"\[(?!bt\]|with |Previous |Hint|Inline|Switching|Thread |New )[^\[\]]{1,80}\](?::|(?= |\[|$))",
+    r"\[(?!bt\]|with |Previous |Hint|Inline|Switching|Thread |New )[^\[\]]{1,80}\](?::|(?=[\s\[]|$))",
     r"\([\w.:<> -]{1,60} pid=\d+[^()]{0,60}\)",  # Ray
     r"==\d+==",
     r"(?<![^\s\]] )(?<!   )\d{1,5}:(?= |$)|(?<=Z )\d{1,5}:(?= |$)",  # ctest, srun

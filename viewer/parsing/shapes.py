@@ -15,10 +15,13 @@ from viewer.parsing.prefixes import CHANGING, LEVEL, split_prefix
 MAX_PREFIX_LENGTH = 400
 MAX_SHAPES = 16
 _MAX_EXAMPLES = 2000
+_MAX_ECHOES = 16
 
 _FIELD = r"\w[\w.\-/]*+"
 # pytest's margin, the start of a path with a blank in it, and the linker naming itself.
-_NOT_A_PREFIX = re.compile(r"(?<!\S)(?:E|\.{0,2}/[\w./-]*[A-Za-z]) +$|(?<![\w./-])[\w./-]*\bld(?:\.\w+)?: .*")
+_NOT_A_PREFIX = re.compile(
+    r"(?:(?<![\w./-])E|(?<!\S)\.{0,2}/[\w./-]*[A-Za-z]) +$|(?<![\w./-])[\w./-]*\bld(?:\.\w+)?: .*"
+)
 
 
 class _Example(NamedTuple):
@@ -53,13 +56,22 @@ def _heading_prefix(front: str, lines: Lines, index: int) -> str:
     """A logger's header stays on the first line, so only as much counts as the next line has too."""
     if not front.strip():
         return ""
-    following = next(filter(None, lines.texts[index + 1 : index + 3]), "")
+    # Other processes may print the same heading next, and then all of it would seem shared.
+    anchors, reach = lines.anchors[index], range(index + 1, min(index + _MAX_ECHOES, len(lines.texts)))
+    following = next((lines.texts[at] for at in reach if lines.texts[at] and lines.anchors[at] != anchors), None)
+    if following is None:
+        return _up_to_origin(front.translate(ZEROS))
     shared = _shared(front.translate(ZEROS), following[: len(front) + 40].translate(ZEROS))
-    # These are recognised in mid-sentence, so only a well-known prefix that names a process counts.
-    if lines.anchors[index][0].format.last_resort:
-        length, origin = split_prefix(shared)
-        return shared[:length] if origin else ""
-    return shared
+    # A last resort is recognised in mid-sentence.
+    return _up_to_origin(shared) if anchors[0].format.last_resort else shared
+
+
+@lru_cache(1024)
+def _up_to_origin(front: str) -> str:
+    """A well-known prefix, as far as it names a process."""
+    length, origin = split_prefix(front)
+    ends = (found.end() for found in re.finditer(r"[\]:|>)=](?!:) ?", front[:length]) if origin)
+    return next((front[:end] for end in ends if split_prefix(front[:end])[1] == origin), "")
 
 
 @lru_cache(1024)

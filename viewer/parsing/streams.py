@@ -7,7 +7,7 @@ from itertools import compress, groupby, islice, pairwise, repeat
 from operator import not_
 
 from viewer.parsing.lines import Anchors, Lines
-from viewer.parsing.prefixes import is_log_line
+from viewer.parsing.prefixes import is_log_line, split_prefix
 from viewer.parsing.shapes import infer_shapes
 
 # How many recognised lines after a stray heading are searched for its frames.
@@ -115,9 +115,14 @@ def _adopt_first_lines(lines: Lines, keys: list[Key]) -> None:
         if key not in seen or lines.anchors[index][0].is_heading:
             following = anchored[position + 1 : position + _ADOPTION_REACH]
             heir = _rest_of_trace(lines, index, following, keys, seen)
-            if heir is not None and keys[heir][:1] != key[:1]:
+            if heir is not None and keys[heir][:1] != key[:1] and _may_share_process(lines, index, heir):
                 keys[index] = keys[heir]
         seen.add(keys[index])
+
+
+def _may_share_process(lines: Lines, first: int, second: int) -> bool:
+    origins = {split_prefix(lines.texts[index])[1] for index in (first, second)}
+    return len(origins - {""}) < 2
 
 
 def _adopt_message_heads(texts: list[str], keys: list[Key]) -> None:

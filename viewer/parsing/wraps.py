@@ -103,15 +103,16 @@ def _breaks(lines: Lines, lengths: list[int], width: int) -> set[int]:
 
 def _may_go_on(lines: Lines, index: int) -> bool:
     text, following = lines.texts[index], lines.padded[index + 1]
-    # A piece that the line itself starts with is a prefix on a blank line.
-    if text.startswith(following.rstrip() or "\n") or not following or text.endswith(_EDGES):
+    if not following or following.startswith("```") or text.endswith(_EDGES):
         return False
     if following.startswith("    ") and lines.anchors[index]:
         return lines.padded[index].endswith(" ")
     if is_log_line(following) or re.match(r" +\d+ \| ", following):
         return False
     if not _is_first_piece(lines, index + 1):
-        return True
+        # A piece that the line itself starts with is the prefix of a blank line.
+        bare = following.rstrip().translate(ZEROS)
+        return not bare or bare.isdecimal() or bare != text[: len(bare)].translate(ZEROS)
     return not following.lstrip().startswith(("#", "@", "File ")) and not lines.anchors[index + 1][0].format.last_resort
 
 

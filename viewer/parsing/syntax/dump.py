@@ -119,6 +119,7 @@ class Dump:
         if number < expected if backwards else number > expected:
             self.gaps = True
             return stack
+        self.uncertain |= len(stack.frames) == 1 and not self._layout.section
         return self._begin() if self.uncertain or self._layout.section else None
 
     def _begin(self) -> StackDraft:

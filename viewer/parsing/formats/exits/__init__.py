@@ -26,7 +26,7 @@ FORMATS = (
         "exits.death",
         cues=(
             r"Segmentation fault|Bus error|Illegal instruction|Floating point exception|段错误",
-            r"\(core dumped\)|Aborted|Abort trap|Killed|已杀死",
+            r"\(core dumped\)|(?:Aborted|Killed)(?:$|[\r\x1b\\]|  | process \d)|Abort trap|已杀死",
             r"terminate called|terminating (?:with|due to) uncaught",
             r"Assertion (?:[`']|failed: )",
             r"Check failed: ",
@@ -35,7 +35,12 @@ FORMATS = (
             r"CANCELLED AT ",
             r"\*\*\*Exception: |\*\*\*Timeout",
         ),
-        hints=(r"(?:free|malloc|munmap_chunk)\(\): ", r"double free or corr", r"\*\*\* stack smashing"),
+        hints=(
+            r"Aborted|Killed",
+            r"(?:free|malloc|munmap_chunk)\(\): ",
+            r"double free or corr",
+            r"\*\*\* stack smashing",
+        ),
         last_resort=True,
     ),
 )

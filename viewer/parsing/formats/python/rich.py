@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from viewer.model import Frame, Trace
 from viewer.parsing.cursor import Cursor, StackDraft
 from viewer.parsing.formats.python.chain import read_chain
+from viewer.parsing.prefixes import is_log_line
 
 HEADING = re.compile(r"(?:│ )?[╭┌+][─-]+ Traceback \(most recent call last\)")
 BODY = re.compile(r"(?:│ ){1,8}\S{1,1000}:\d+ in ")
@@ -47,7 +48,7 @@ def _rows(cursor: Cursor) -> Iterator[tuple[str, int]]:
             cursor.take()
             depth = 1 if "Traceback" in text else depth + 1 if edge["top"] else max(0, depth - 1)
             yield "", depth
-        elif text and not depth:
+        elif text and not depth and not is_log_line(raw):
             cursor.back()
             return
         elif raw.endswith(("│", "|")):

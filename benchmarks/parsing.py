@@ -1,0 +1,45 @@
+"""Logs that are nothing but traces, and one full of lines that nearly are."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks import logs, peers
+from benchmarks.measure import best_of
+from benchmarks.reading import load
+from benchmarks.report import Report
+
+LINES = 400_000
+LINES_PER_SECOND = 150_000
+
+_JOBS = {"Python tracebacks": "python/python314-chain.log", "glog dumps": "glog/uncaught-exception.log"}
+_NEAR_MISSES = ("retry #1  after error: timeout", "buffer at 0x7f3a5c000000", 'File "w.bin" loaded')
+
+
+def run(report: Report) -> None:
+    for name, sample in _JOBS.items():
+        for ranks in (64, 4096):
+            log = logs.kept(f"{Path(sample).parent}-{ranks}-ranks.log", partial(_job, sample, ranks))
+            rate = log.read_bytes().count(b"\n") / best_of(partial(load, log), runs=2)
+            report.figure(f"{name} of {ranks:,} interleaved ranks", rate, "lines/s", at_least=LINES_PER_SECOND)
+
+    log = logs.kept("only-near-misses-256m.log", _near_misses)
+    report.time("256 MiB, every tenth line a near miss", best_of(partial(load, log)), peers.wc(log), times=6)
+    report.figure("traces found among the near misses", len(load(log).traces), "", at_most=0)
+
+
+def _job(sample: str, ranks: int) -> Iterator[bytes]:
+    lines = (logs.ROOT / "tests" / "samples" / sample).read_text(encoding="utf-8").splitlines()
+    for _ in range(-(-LINES // (ranks * len(lines)))):
+        for line in lines:
+            # Each process is loaded at addresses of its own.
+            own = (re.sub(r"(?<=0x(?:7f|55))\w{4}", f"{rank:04x}", line) for rank in range(ranks))
+            yield "".join(f"[rank{rank}]: {text}\n" for rank, text in enumerate(own)).encode()
+
+
+def _near_misses() -> Iterator[bytes]:
+    messages = (_NEAR_MISSES[line % 3] if line % 10 == 0 else f"read batch {line} in 3 ms" for line in range(30_000))
+    text = "".join(f"I0314 09:26:53.{line:06} 41207 loader.cc:88] {said}\n" for line, said in enumerate(messages))
+    for _ in range(logs.GIB // 4 // len(text)):
+        yield text.encode()

@@ -1,0 +1,81 @@
+"""Passages, following, limits and failures."""
+
+import pytest
+
+from tests.parsing import mess
+from tests.parsing.reading import SAMPLES, sample_text, traces_in
+from tests.parsing.test_mess import PYTHON, SIGNAL, functions, read
+from viewer.logfile.log_file import open_log
+from viewer.model import Kind
+from viewer.parsing import finder
+from viewer.parsing.finder import TraceFinder, cues
+from viewer.parsing.formats.crashes import glog
+
+
+def job(lines, ranks):
+    return mess.interleaved(*(mess.prefixed(lines, mess.PREFIXES["rank"], rank) for rank in range(ranks)))
+
+
+def test_a_log_that_arrives_in_pieces_reads_as_the_whole_does_at_every_step(tmp_path):
+    data = "".join(sample_text(path) + "-\n" * 90 * (index % 5) for index, path in enumerate(SAMPLES[::4])).encode()
+    path = tmp_path / "sample.log"
+    path.write_bytes(b"")
+    log = open_log(str(path))
+    following, closed = TraceFinder(log), []
+    step = len(data) // 7
+    for start in range(0, len(data), step):
+        with path.open("ab") as file:
+            file.write(data[start : start + step])
+        log.refresh()
+        closed += [trace for block in log.scan(cues()) for trace in following.feed(block)]
+        so_far = sorted(closed + following.unfinished(), key=lambda trace: trace.first_line)
+        expected = traces_in(data[: start + step].decode(errors="replace"))
+        assert [trace._replace(path="sample.log") for trace in so_far] == expected
+    log.close()
+    assert closed
+
+
+@pytest.mark.parametrize(
+    "lines", [PYTHON, ["F0102 12:00:00.0 1 a.cc:1] Check failed: rows", *SIGNAL]], ids=["python", "glog"]
+)
+def test_passages_that_fill_up_lose_and_repeat_nothing(monkeypatch, lines):
+    log = job(lines, 50) * 10
+    whole = read(log)
+    monkeypatch.setattr(finder, "PASSAGE_SIZES", (520, 1000))
+    assert len(whole) == 500
+    assert read(log) == whole
+
+
+def test_a_trace_longer_than_the_largest_passage_is_read_in_parts(monkeypatch):
+    monkeypatch.setattr(finder, "PASSAGE_SIZES", (500, 1000))
+    traces = read([f"#{number}  0x0000555555555171 in descend () at tree.c:7" for number in range(2500)])
+    assert [len(stack) for stack in functions(traces)] == [1000, 1000, 500]
+
+
+def test_a_trace_goes_on_after_other_ranks_talked_for_long():
+    chatter = [f"[rank0]: step {step}" for step in range(400)]
+    mine = [f"[rank1]: {line}" for line in PYTHON]
+    (trace,) = read([*mess.ordinary(600), *mine[:3], *chatter, *mine[3:5], *chatter, mine[5]])
+    assert (trace.title, functions([trace])) == ("KeyError: 'cents'", [["main", "<module>"]])
+
+
+def test_a_failing_parser_costs_one_trace_and_says_so(monkeypatch):
+    def fail(cursor):
+        for _ in SIGNAL:
+            next(cursor)
+            cursor.take()
+        raise ZeroDivisionError
+
+    monkeypatch.setattr(glog, "read", fail)
+    unread, python = read(SIGNAL + PYTHON)
+    assert (unread.kind, unread.first_line, unread.last_line) == (Kind.UNREAD, 0, 3)
+    assert "ZeroDivisionError" in unread.message
+    assert python.title == "KeyError: 'cents'"
+
+
+def test_a_fault_before_parsing_costs_one_passage_and_says_so(monkeypatch):
+    real = finder.read_passage
+    monkeypatch.setattr(
+        finder, "read_passage", lambda path, raw, first, taken: real(path, raw, first, taken) if first else 1 / 0
+    )
+    assert [trace.kind for trace in read([*SIGNAL, *mess.ordinary(2000), *SIGNAL])] == [Kind.UNREAD, Kind.CRASH]

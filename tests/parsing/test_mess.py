@@ -1,0 +1,200 @@
+"""Single kinds of mess, and what a trace keeps through them."""
+
+import json
+
+import pytest
+
+from tests.parsing import mess
+from tests.parsing.reading import SAMPLES_FOLDER, sample_text, traces_in
+from viewer.parsing.clean import strip_colors
+from viewer.parsing.prefixes import is_log_line, split_prefix
+
+PYTHON = [
+    "Traceback (most recent call last):",
+    '  File "/srv/ledger/close.py", line 40, in <module>',
+    "    main()",
+    '  File "/srv/ledger/close.py", line 31, in main',
+    "    total(rows)",
+    "KeyError: 'cents'",
+]
+SIGNAL = [
+    "*** SIGABRT (@0x3e8) received by PID 71 (TID 0x7f10) from PID 71; stack trace: ***",
+    "    @     0x7f0000000010 abort",
+    "    @     0x550000000020 ledger::post()",
+    "    @     0x550000000030 main",
+]
+
+
+def read(lines):
+    return traces_in("\n".join(lines) + "\n")
+
+
+def sample(name):
+    return sample_text(SAMPLES_FOLDER / f"{name}.log").splitlines()
+
+
+def functions(traces):
+    return [[frame.function for frame in stack.frames] for trace in traces for stack in trace.stacks]
+
+
+def frames(traces):
+    return [[frame[:6] for frame in stack.frames] for trace in traces for stack in trace.stacks]
+
+
+@pytest.mark.parametrize(
+    ("prefix", "origin"),
+    [
+        ("222: ", "task 222"),
+        ("gpu-a: [rank3]: ", "rank 3"),
+        ("[1,4]<stderr>:", "rank 4"),
+        ("(Learner pid=6120) ", "Learner pid=6120"),
+        ("2025-02-12T08:48:21.41Z [lidar_node-2] ", "lidar_node-2"),
+        ("worker-1  | ", "worker-1"),
+        ("Mar  4 02:11:10 node3 ledger[22]: ", "pid 22"),
+        ("I0211 11:31:05.356113 2759 executor.cc:127] ", ""),
+        ("[09:14:51]\t", ""),
+    ],
+)
+def test_a_known_prefix_gives_lines_and_traces_the_same_origin(prefix, origin):
+    assert split_prefix(prefix + "text") == (len(prefix), origin)
+    assert [trace.origin for trace in read([prefix + line for line in PYTHON])] == [origin]
+
+
+def test_text_without_a_prefix_is_left_whole():
+    assert {split_prefix(line) for line in [*PYTHON, "   3: core::panic", "[bt] (0) lib.so"]} == {(0, "")}
+
+
+def test_log_lines_are_told_from_messages():
+    assert all(map(is_log_line, ["2024-01-02 12:00:03,120 up", "[INFO] up", "W0309 21:47:08.2 1 a.cc:1] up"]))
+    assert not any(map(is_log_line, ["Error: no such file", "KeyError: 3", "3 rows are missing"]))
+
+
+def test_terminal_codes_are_stripped():
+    assert strip_colors("\x1b[01;31m\x1b[Kerror\x1b[m \x1b]8;;file:///a\x07a.cc\x1b]8;;\x07\x1b[?2004h") == "error a.cc"
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "",
+        "step 1 done[rank1]: ",
+        "[rank1]: 2024-01-02 12:00:03,120 ERROR app: ",
+        "\r  0%| | 0/9\r 11%|# | 1/9 [00:41<05:01]",
+    ],
+)
+def test_the_first_line_may_have_another_prefix(first):
+    (trace,) = read([first + PYTHON[0], *(f"[rank1]: {line}" for line in PYTHON[1:])])
+    assert (trace.first_line, trace.rank, trace.truncated, functions([trace])) == (0, 1, False, [["main", "<module>"]])
+
+
+def test_a_rank_and_its_host_come_from_the_prefix():
+    (trace,) = read([f"gpu-a: [rank12]: {line}" for line in SIGNAL])
+    assert (trace.rank, dict(trace.details)["host"]) == (12, "gpu-a")
+
+
+def test_numbers_that_a_program_gives_its_frames_are_not_ranks():
+    symbols = sample("backtrace_symbols/signal-handler")[1:]
+    numbered = [f"[{number}] {line}" for number, line in enumerate(symbols)]
+    assert functions(read(numbered * 2)) == functions(read(symbols)) * 2
+
+
+@pytest.mark.parametrize("width", [64, 80, 97, 120])
+@pytest.mark.parametrize(
+    "name",
+    ["sanitizer/use-after-free", "llvm/clang-crash", "backtrace_symbols/signal-handler", "gdb/threads-optimized"],
+)
+def test_hard_wraps_are_repaired_before_and_after_a_prefix(name, width):
+    lines, prefix = sample(name), mess.PREFIXES["ctest"]
+    for mangled in (
+        mess.wrapped(lines, width),
+        mess.wrapped(mess.prefixed(lines, prefix), width),
+        mess.prefixed(mess.wrapped(lines, width), prefix),
+    ):
+        assert frames(read(mangled)) == frames(read(lines))
+
+
+def test_a_wrapped_frame_keeps_the_line_on_which_it_starts():
+    lines = mess.wrapped(sample("llvm/clang-crash"), 80)
+    (stack,) = read(lines)[0].stacks
+    assert [lines[line].split()[0] for line in stack.log_lines] == [f"#{number}" for number in range(len(stack.frames))]
+
+
+def test_the_longest_line_is_not_taken_for_a_wrapped_one():
+    lines = [line.strip() for line in PYTHON]
+    lines[2] = "raise"
+    assert functions(read(lines)) == [["main", "<module>"]]
+
+
+def test_a_container_runtime_s_partial_lines_are_joined():
+    lines = [f"2024-09-03T13:45:10.1Z stderr F {line}" for line in PYTHON]
+    lines[3:4] = [
+        lines[3].replace(" F ", " P ")[:50],
+        "2024-09-03T13:45:10.1Z stdout F ok",
+        lines[3][:32] + lines[3][50:],
+    ]
+    assert frames(read(lines)) == frames(read(PYTHON))
+
+
+def test_a_tag_in_mid_line_hands_over_to_another_rank():
+    one, two = (mess.prefixed(SIGNAL, mess.PREFIXES["mpirun"], rank) for rank in (1, 2))
+    torn = [*one[:2], one[2][:30] + two[0], *two[1:], "[1,1]<stderr>:" + one[2][30:], one[3]]
+    assert functions(read(torn)) == functions(read(SIGNAL)) * 2
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [f"level=error msg={json.dumps(chr(10).join(PYTHON))}"],
+        [f"RuntimeError({chr(10).join(PYTHON)!r})"],
+        [repr([f"{line}\n" for line in PYTHON])],
+        [" ".join(line.strip() for line in PYTHON)],
+        ["-- | --", *(f"  | {line} |  " for line in PYTHON)],
+        [line.replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;") for line in PYTHON],
+    ],
+    ids=["logfmt", "repr", "list", "flattened", "table", "html"],
+)
+def test_wrapping_is_opened(lines):
+    assert frames(read(lines)) == frames(read(PYTHON))
+
+
+def test_a_string_in_a_debugger_s_frame_is_not_opened():
+    text = r'#0  0x0000555555555171 in parse (text=0x5555 "a\n#1  0x0000000000000001 in fake () at f.c:1\n") at p.c:3'
+    assert functions(read([text])) == [["parse"]]
+
+
+def test_processes_that_print_at_once_without_prefixes_are_uncertain():
+    lines = sample("boost/signal-handler")
+    assert {trace.uncertain for trace in read(mess.interleaved(lines, lines))} == {True}
+    assert {trace.uncertain for trace in read(SIGNAL + SIGNAL)} == {False}
+    assert {trace.uncertain for trace in read(mess.interleaved(SIGNAL, SIGNAL))} == {True}
+    assert {trace.uncertain for trace in read(mess.interleaved(PYTHON, PYTHON))} == {True}
+
+
+def test_an_error_just_before_a_trace_is_its_title_and_message():
+    said = [
+        "terminate called after throwing an instance of 'std::runtime_error'",
+        "  what():  no such page",
+        "see the index",
+    ]
+    (trace,) = read([*said, *mess.ordinary(2), *SIGNAL])
+    assert (trace.title, trace.first_line) == ("no such page", 0)
+    assert trace.message.splitlines()[:3] == [line.strip() for line in said]
+
+
+def test_an_error_goes_to_its_own_process():
+    lines = [
+        "[rank1]: F0102 12:00:00.0 1 a.cc:1] Check failed: rows",
+        *(f"[rank0]: {line}" for line in SIGNAL),
+        *(f"[rank1]: {line}" for line in SIGNAL),
+    ]
+    assert {trace.rank: trace.title for trace in read(lines)} == {0: "SIGABRT", 1: "Check failed: rows"}
+
+
+def test_a_kernel_s_many_assertions_are_one_message():
+    said = [
+        f"index.cu:92: gather: block: [0,0,0], thread: [{thread},0,0] Assertion `index < size` failed."
+        for thread in range(64)
+    ]
+    (trace,) = read([*said, *PYTHON])
+    assert trace.message.startswith(said[0])
+    assert trace.message.endswith("… and 52 more lines\nKeyError: 'cents'")
