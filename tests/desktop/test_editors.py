@@ -85,8 +85,9 @@ def test_only_a_regular_file_with_a_full_path_is_handed_on(recorder, write, tmp_
 
 def test_a_bundle_keeps_its_libraries_to_itself(monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setenv("_PYI_ARCHIVE_FILE", "/bundle/stackfold")
     monkeypatch.setenv("QT_PLUGIN_PATH", "/bundle/plugins")
     monkeypatch.setenv("LD_LIBRARY_PATH", "/bundle:/cuda")
     monkeypatch.setenv("LD_LIBRARY_PATH_ORIG", "/cuda")
     assert system_environment()["LD_LIBRARY_PATH"] == "/cuda"
-    assert "QT_PLUGIN_PATH" not in system_environment()
+    assert not {"QT_PLUGIN_PATH", "_PYI_ARCHIVE_FILE"} & system_environment().keys()

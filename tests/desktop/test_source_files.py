@@ -86,7 +86,7 @@ def test_a_remembered_mapping_leads_back_to_the_file(write, find, tmp_path, logg
 def test_a_file_added_later_is_found(write, find, monkeypatch):
     write("co/a.cc")
     assert find("b.cc") == Match()
-    monkeypatch.setattr(checkouts, "_FRESH_SECONDS", -1)
+    monkeypatch.setattr(checkouts, "_MISS_SECONDS", -1)
     path = write("co/b.cc")
     assert find("b.cc") == Match((path,))
 

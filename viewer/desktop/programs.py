@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from viewer.desktop.errors import DesktopError
 
 _TOOL_SECONDS = 30
-_BUNDLE_VARIABLES = ("LD_LIBRARY_PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH")
+_BUNDLE_VARIABLES = ("LD_LIBRARY_PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH", "_PYI_")
 
 
 def find_program(name: str) -> str | None:
@@ -24,10 +24,9 @@ def system_environment() -> dict[str, str]:
     """The environment without what points at the bundle's own libraries, which would break other programs."""
     environment = dict(os.environ)
     if getattr(sys, "frozen", False):
-        for name in _BUNDLE_VARIABLES:
-            environment.pop(name, None)
-        if "LD_LIBRARY_PATH_ORIG" in environment:
-            environment["LD_LIBRARY_PATH"] = environment.pop("LD_LIBRARY_PATH_ORIG")
+        environment = {name: value for name, value in environment.items() if not name.startswith(_BUNDLE_VARIABLES)}
+        if original := os.environ.get("LD_LIBRARY_PATH_ORIG"):
+            environment["LD_LIBRARY_PATH"] = original
     return environment
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from viewer.desktop.errors import DesktopError
 
 MAX_CHECKOUT_FILES = 500_000
-_FRESH_SECONDS = 20
+# How long a listing is trusted when it has the name, and when it does not.
+_HIT_SECONDS, _MISS_SECONDS = 300, 20
 _SKIPPED_FOLDERS = {".git", ".hg", ".svn", "__pycache__", "node_modules"}
 
 
@@ -21,10 +22,10 @@ _listings: dict[str, _Listing] = {}
 
 
 def files_named(name: str, checkout: str) -> list[str]:
-    """In any case. Walks the checkout the first time, and again if what it knows is old and gives nothing."""
+    """In any case. Walks the checkout the first time, and again when what it knows is old."""
     listing = _listings.get(checkout)
     found = _look_up(name, listing) if listing else []
-    if listing is None or (not found and time.monotonic() - listing.made > _FRESH_SECONDS):
+    if listing is None or time.monotonic() - listing.made > (_HIT_SECONDS if found else _MISS_SECONDS):
         listing = _listings[checkout] = _list(checkout)
         found = _look_up(name, listing)
     if not found and not listing.whole:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from viewer.model import Frame
 
 _ELLIPSES = ("…", "...")
-# Tools change the spacing, and the log and the file may differ in encoding.
+# Only visible ASCII is compared: tools change the spacing, and the log and the file may differ in encoding.
 _IGNORED = re.compile(r"[^!-~]+")
 
 
