@@ -6,23 +6,27 @@ from collections.abc import Iterator
 from viewer.model import Frame, Kind, Language, Note, Trace
 from viewer.parsing.cursor import Cursor, StackDraft, built
 from viewer.parsing.formats.compilers.diagnostic import PATH, without_project
+from viewer.parsing.syntax.alternatives import any_of
 
 _TOOL = r"(?<![^\s>\]|])(?:[A-Za-z]:)?[^\s:>\]|]{0,400}?(?:ld(?:64)?(?:\.\w+)?|lld-link|mold): "
 _WHERE = rf"(?:{_TOOL})?(?P<where>{PATH}(?::[^\s:]{{1,400}}){{0,2}}(?::function .{{1,2000}}?)?): (?:error: )?"
-_GNU = (
+_GNU = re.compile(
     rf"{_WHERE}(?:[Ii]n function `(?P<function>[^`']*+)':"
     r"|(?P<fault>undefined reference to|multiple definition of) (?:symbol )?[`'‘](?P<symbol>[^`'‘’]*+)['’]"
     r"(?:, version .*|; (?P<first>.{1,1000}): first defined here)?)$"
 )
-_LLD = rf"{_TOOL}error: (?:{PATH}: )?(?P<fault>undefined|duplicate)(?: \w+)? symbol: (?P<symbol>.+)"
-_APPLE_DUPLICATE = r"(?P<fault>duplicate) symbol (?P<symbol>'[^']++'|\S++) in:$"
-_APPLE_UNDEFINED = r"(?:ld: )?(?P<fault>Undefined) symbols(?: for architecture \w+)?:$"
-_MSVC = rf"(?P<where>{PATH}|LINK) : (?:fatal )?error (?P<code>LNK\d{{4}}): (?P<text>.*)"
-_NVLINK = r"nvlink error +: (?P<fault>Undefined|Multiple) \w+ \w+ '(?P<symbol>[^']*+)' in '(?P<where>[^']*+)'"
-_FORMS = tuple(re.compile(form) for form in (_LLD, _NVLINK, _MSVC, _GNU, _APPLE_DUPLICATE, _APPLE_UNDEFINED))
+_LLD = re.compile(rf"{_TOOL}error: (?:{PATH}: )?(?P<fault>undefined|duplicate)(?: \w+)? symbol: (?P<symbol>.+)")
+_APPLE_DUPLICATE = re.compile(r"(?P<fault>duplicate) symbol (?P<symbol>'[^']++'|\S++) in:$")
+_APPLE_UNDEFINED = re.compile(r"(?:ld: )?(?P<fault>Undefined) symbols(?: for architecture \w+)?:$")
+_MSVC = re.compile(rf"(?P<where>{PATH}|LINK) : (?:fatal )?error (?P<code>LNK\d{{4}}): (?P<text>.*)")
+_NVLINK = re.compile(
+    r"nvlink error +: (?P<fault>Undefined|Multiple) \w+ \w+ '(?P<symbol>[^']*+)' in '(?P<where>[^']*+)'"
+)
+_FORMS = (_LLD, _NVLINK, _MSVC, _GNU, _APPLE_DUPLICATE, _APPLE_UNDEFINED)
 
 HEADING = None
-BODY = re.compile("|".join(re.sub(r"\(\?P<\w+>", "(?:", form.pattern) for form in _FORMS) + "|>>> (?:ref|def)")
+# lld's margin is named so that it is not taken for a prefix.
+BODY = any_of((*_FORMS, re.compile(">>> (?:referenced|defined) ")))
 
 # >>> referenced by a.cc:4 (/src/a.cc:4)
 _LLD_PLACE = re.compile(
@@ -76,18 +80,18 @@ def read(cursor: Cursor) -> Iterator[Trace]:
     found = next(filter(None, (form.match(text) for form in _FORMS)), None)
     if found is None:
         return
-    if found.re.pattern == _GNU:
+    if found.re is _GNU:
         cursor.back()
-        yield from _read_gnu(cursor, found.re)
+        yield from _read_gnu(cursor)
         return
     log_line = cursor.take()
-    if found.re.pattern == _APPLE_UNDEFINED:
+    if found.re is _APPLE_UNDEFINED:
         yield from _read_apple(cursor, None)
-    elif found.re.pattern == _MSVC:
+    elif found.re is _MSVC:
         yield _msvc_fault(found, log_line).trace(cursor)
-    elif found.re.pattern == _APPLE_DUPLICATE:
+    elif found.re is _APPLE_DUPLICATE:
         yield from _read_apple(cursor, _Fault(found["fault"], found["symbol"].strip("'")))
-    elif found.re.pattern == _NVLINK:
+    elif found.re is _NVLINK:
         fault = _Fault(found["fault"], found["symbol"])
         fault.add_place(text, Frame(module=found["where"]), log_line)
         yield fault.trace(cursor)
@@ -104,11 +108,11 @@ def _gnu_place(where: str) -> Frame:
     return Frame(named or None, parts[-1] if parts else None, line, module=module)
 
 
-def _read_gnu(cursor: Cursor, form: re.Pattern[str]) -> Iterator[Trace]:
+def _read_gnu(cursor: Cursor) -> Iterator[Trace]:
     """GNU ld names a function once for all the references in it."""
     function = None
     for text in cursor:
-        found = form.match(text.strip())
+        found = _GNU.match(text.strip())
         if not found:
             continue
         if found["function"] and cursor.taken:

@@ -2,65 +2,87 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from viewer.model import Kind, Trace
 from viewer.parsing.cursor import Cursor
 from viewer.parsing.formats.exits.facts import facts_in, with_facts
+from viewer.parsing.syntax.alternatives import any_of
 
 _SIGNAL = (
     r"(?P<signal>Segmentation fault|Bus error|Illegal instruction|Floating point exception|Aborted|Abort trap|Killed"
     r"|段错误|已杀死)"
 )
 _CORE = r"(?:: \d+)? *(?:\(core dumped\)|\(核心已转储\))?"
-# Who reports, the title, and the line. The title is filled from the line's groups.
-_REPORTS = (
-    ("system", "Out of memory", r"(?:Out of memory|cgroup out of memory): Killed process (?P<pid>\d+) .*"),
-    ("system", "Out of memory", r"Detected \d+ oom[-_]kill event.*|Reason: +OOMKilled"),
-    (
+
+
+class _Form(NamedTuple):
+    reporter: str  # empty for the process itself
+    title: str  # filled from the pattern's groups
+    pattern: re.Pattern[str]
+
+
+def _forms(reporter: str, title: str, *patterns: str) -> Iterator[_Form]:
+    return (_Form(reporter, title, re.compile(pattern)) for pattern in patterns)
+
+
+_FORMS = (
+    *_forms(
+        "system",
+        "Out of memory",
+        r"[Oo]ut of memory: Killed process (?P<pid>\d+) ",
+        r"Detected \d+ oom[-_]kill event|Reason: +OOMKilled",
+    ),
+    *_forms(
         "system",
         "Job cancelled{why}",
         r"\*\*\* (?:JOB|STEP) \S+ ON (?P<host>\S+) CANCELLED AT (?P<time>\S++)(?P<why>.{0,100}) \*\*\*",
     ),
-    ("shell", "{signal}", rf"(?:line \d+: +|\[\d+\] +|^)(?P<pid>\d+) {_SIGNAL}{_CORE}(?: {{2,}}| *(?<=\)) ).*"),
-    ("shell", "{signal}", rf"(?:line \d+: +)(?P<pid>\d+) {_SIGNAL}{_CORE} .*"),
-    ("shell", "{signal}", rf"make(?:\[\d+\])?: \*\*\* \[.*\] {_SIGNAL}{_CORE}$"),
-    (
+    *_forms(
         "shell",
         "{signal}",
-        r"Test +#\d+: (?P<test>\S+) \.*\*\*\*(?:Exception: )?(?P<signal>(?<=: )[A-Za-z ]*[a-z]|Timeout).*",
+        rf"(?:line \d+: +|\[\d+\] +)(?P<pid>\d+) {_SIGNAL} ",
+        rf"make(?:\[\d+\])?: \*\*\* \[.{{1,500}}\] {_SIGNAL}{_CORE}$",
+        r"Test +#\d+: (?P<test>\S+) \.*\*\*\*(?:Exception: )?(?P<signal>(?<=: )[A-Za-z ]*[a-z]|Timeout)",
+        rf"(?P<alone>){_SIGNAL}{_CORE}$",
     ),
-    ("shell", "{signal}", rf"(?P<bare>){_SIGNAL}{_CORE}$"),
-    ("", "{words}", r"(?:\[Rank (?P<rank>\d{1,9})\] )?(?P<words>Watchdog caught collective operation timeout).*"),
-    ("", "{words}", r"(?P<words>(?:free|malloc|munmap_chunk)\(\): \w.*|double free or corr.*|\*\*\* stack smashing.*)"),
-    ("", "{words}", r"(?P<words>terminate called .*|terminating (?:with|due to) uncaught .*)"),
-    ("", "{words}", r"(?P<words>Assertion [`'].{1,2000}?['`] failed|Assertion failed: .*|Check failed: .*)"),
+    *_forms(
+        "",
+        "{words}",
+        r"(?:\[Rank (?P<rank>\d{1,9})\] )?(?P<words>Watchdog caught collective operation timeout)",
+        r"(?P<words>(?:free|malloc|munmap_chunk)\(\): \w.*|double free or corr.*|\*\*\* stack smashing.*)",
+        r"(?P<words>terminate called .*|terminating (?:with|due to) uncaught .*)",
+        r"(?P<words>Assertion [`'].{1,2000}?['`] failed|Assertion failed: .*|Check failed: .*)",
+    ),
 )
-_PATTERNS = tuple(re.compile(pattern) for _, _, pattern in _REPORTS)
 
-HEADING = re.compile("|".join(re.sub(r"\(\?P<\w+>", "(?:", pattern) for _, _, pattern in _REPORTS))
+HEADING = any_of(form.pattern for form in _FORMS)
 BODY = None
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:
     line = cursor.front + next(cursor)
-    matches = (
-        (report, found) for report, pattern in zip(_REPORTS, _PATTERNS, strict=True) if (found := pattern.search(line))
-    )
-    (reporter, title, _), found = next(matches, (("", "", ""), None))
-    if found is None:
-        return
-    groups = found.groupdict("")
-    # A lone word is a shell's only if nothing but a prefix stands before it.
-    if "bare" in groups and re.search(r"[A-Za-z,][ :]*$", line[: found.start()]) and "(core" not in line:
-        return
+    for form in _FORMS:
+        if found := form.pattern.search(line):
+            if not _ends_a_sentence(found):
+                yield _trace(cursor, form, found)
+            return
+
+
+def _ends_a_sentence(found: re.Match[str]) -> bool:
+    """A lone word such as "Aborted" is a shell's only if nothing but a prefix stands before it."""
+    is_lone = "alone" in found.groupdict() and "(" not in found[0]
+    return is_lone and found.string[: found.start()].rstrip(" :")[-1:].isalpha()
+
+
+def _trace(cursor: Cursor, form: _Form, found: re.Match[str]) -> Trace:
     cursor.take()
-    lines = [line.strip()]
-    title = title.format_map(groups | {"why": groups.get("why", "").lower()})
+    lines = [found.string.strip()]
+    groups = found.groupdict("")
+    title = form.title.format_map(groups | {"why": groups.get("why", "").lower()})
     if title.startswith("terminate called") and "what():" in (cursor.peek() or ""):
         lines.append(next(cursor).strip())
         cursor.take()
         title = lines[-1].partition("what():")[2].strip() or title
-    facts = facts_in([found.re], [line])
-    facts = {name: value for name, value in facts.items() if name not in ("words", "why")}
-    trace = cursor.trace(Kind.EXIT, title, "\n".join(lines))
-    yield with_facts(trace, reporter, facts)
+    facts = {name: value for name, value in facts_in([form.pattern], lines[:1]).items() if name not in ("words", "why")}
+    return with_facts(cursor.trace(Kind.EXIT, title, "\n".join(lines)), form.reporter, facts)

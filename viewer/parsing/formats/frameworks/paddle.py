@@ -21,12 +21,13 @@ BODY = re.compile(r"(?<!\S)\d{1,3}(?: +0x[0-9a-f]+p\b| {1,3}(?:void |std::string
 # 0   paddle::Foo::Run(int)
 _FRAME = re.compile(r"(\d{1,3})\s+(?:(0x[0-9a-f]+)p(?:\s+(.+?)(?: \+ \d+)?)?|(\S+|.*(?:::|\().*))$")
 _THROW = re.compile(r"GetTraceBackString|EnforceNotMet|SignalHandle")
+_ENTRY = re.compile(r"Executor::Run\(|Predictor::(?:ZeroCopy)?Run\(|Tracer::TraceOp\(|^ThreadPool::")
 _SIGNAL = re.compile(r"\*\*\* (SIG\w+) \(@(0x[0-9a-f]+)\) received by PID (\d+)")
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:
     if not HEADING.search(cursor.peek() or ""):
-        cursor.start_earlier(lambda text: "::" in text and _frame(text)[1])
+        cursor.start_earlier(_is_sure)
     return lone_trace(cursor, read_report(cursor), "Paddle call stack")
 
 
@@ -65,14 +66,14 @@ def _read_section(cursor: Cursor, section: str, lines: list[str]) -> tuple[Stack
     stack = _read_numbered(cursor, lines)
     if section:
         return built(stack, outermost_first=section == "C++ Traceback")
-    # With the heading cut off: frames with addresses, and those that start in the throw, run innermost first.
-    first = stack.frames[0] if stack.frames else Frame()
-    is_old = first.address or _THROW.search(first.function or "") or "Python Call" in "".join(_ahead(cursor))
-    return built(stack, outermost_first=not is_old)
+    return built(stack, outermost_first=not (stack.frames and _is_old_layout(cursor, stack.frames)))
 
 
-def _ahead(cursor: Cursor) -> Iterator[str]:
-    return (cursor.peek(ahead) or "" for ahead in range(1, 5))
+def _is_old_layout(cursor: Cursor, frames: list[Frame]) -> bool:
+    """Whether frames whose heading was cut off run innermost first, as they did before Paddle 2."""
+    if frames[0].address or _THROW.search(frames[0].function or "") or _ENTRY.search(frames[-1].function or ""):
+        return True
+    return any("Python Call" in (cursor.peek(ahead) or "") for ahead in range(1, 5))
 
 
 def _read_numbered(cursor: Cursor, lines: list[str]) -> StackDraft:
@@ -81,7 +82,7 @@ def _read_numbered(cursor: Cursor, lines: list[str]) -> StackDraft:
     for raw in cursor:
         text = raw.strip()
         number, frame = _frame(text)
-        if frame and (number > last if "::" in text or frame.address else number == last + 1):
+        if frame and (number > last if _is_sure(text) else number == last + 1):
             stack.add(frame, cursor.take())
             last = number
         elif cursor.recognised_by:
@@ -100,6 +101,11 @@ def _read_numbered(cursor: Cursor, lines: list[str]) -> StackDraft:
 def _frame(text: str) -> tuple[int, Frame | None]:
     found = _FRAME.match(text)
     return (int(found[1]), Frame(found[3] or found[4], address=found[2])) if found else (0, None)
+
+
+def _is_sure(text: str) -> bool:
+    """Whether a line can only be a frame, and not something like "3 workers"."""
+    return _frame(text)[1] is not None and ("::" in text or "  " in text[:5] or " 0x" in text)
 
 
 def _with_summary(cursor: Cursor, stacks: tuple[Stack, ...], lines: list[str]) -> Report:
