@@ -19,9 +19,7 @@ _LLD = re.compile(rf"{_TOOL}error: (?:{PATH}: )?(?P<fault>undefined|duplicate)(?
 _APPLE_DUPLICATE = re.compile(r"(?P<fault>duplicate) symbol (?P<symbol>'[^']++'|\S++) in:$")
 _APPLE_UNDEFINED = re.compile(r"(?:ld: )?(?P<fault>Undefined) symbols(?: for architecture \w+)?:$")
 _MSVC = re.compile(rf"(?P<where>{PATH}|LINK) : (?:fatal )?error (?P<code>LNK\d{{4}}): (?P<text>.*)")
-_NVLINK = re.compile(
-    r"nvlink error +: (?P<fault>Undefined|Multiple) \w+ \w+ '(?P<symbol>[^']*+)' in '(?P<where>[^']*+)'"
-)
+_NVLINK = re.compile(r"nvlink error +: (?P<fault>\w+) \w+ (?:to|of) '(?P<symbol>[^']*+)' in '(?P<where>[^']*+)'")
 _FORMS = (_LLD, _NVLINK, _MSVC, _GNU, _APPLE_DUPLICATE, _APPLE_UNDEFINED)
 
 HEADING = None
