@@ -13,7 +13,8 @@ F1 shows this list in the window. A key goes to the pane that has the focus, or 
 for it; while you type in a text field, letters stay in the field. On macOS, Ctrl is Command.
 
 In the tree, the arrow keys move and open rows, and Enter or a double-click opens a frame in your editor. In the log,
-the arrows, Page Up, Page Down, Home and End move the caret, Shift extends the selection, and Escape closes a bar.
+the arrows, Page Up, Page Down, Home and End move the caret, Shift extends the selection, and Escape closes a bar. In a
+formula or its diagram, the arrows, Home and End walk the parts.
 """
 
 

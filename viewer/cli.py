@@ -70,9 +70,9 @@ def _run(options: argparse.Namespace) -> int:
     if options.export:
         return _export(paths, options)
 
-    from viewer.ui.app import run
+    from viewer.ui.launch import launch
 
-    return run(paths, options.encoding, options.new_window)
+    return launch(paths, options.encoding, options.new_window)
 
 
 def _export(paths: list[str], options: argparse.Namespace) -> int:

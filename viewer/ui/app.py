@@ -1,7 +1,6 @@
 """Starts the application."""
 
 import gc
-import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -13,27 +12,17 @@ from PySide6.QtWidgets import QApplication
 from viewer import __version__
 from viewer.bundled import RESOURCES
 from viewer.desktop.settings import SettingsStore, default_path
-from viewer.logfile.errors import LogError
 from viewer.ui.context import Context
-from viewer.ui.instance.channel import Channel, claim_or_hand_over
+from viewer.ui.instance.channel import Channel
 from viewer.ui.instance.open_events import OpenEvents
+from viewer.ui.window.main import MainWindow
 
 _LISTEN_MILLISECONDS = 200  # after the first screen; other launches wait
 _OFFER_MILLISECONDS = 3000
-_DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 
-def run(paths: Sequence[str], encoding: str | None, new_window: bool) -> int:
-    if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAY_VARIABLES)):
-        raise LogError("There is no display to open a window on; use --export text to read a log in the terminal.")
-    gc.disable()
-    channel = Channel() if new_window or encoding else claim_or_hand_over(paths)
-    if not channel:
-        return 0
+def run(paths: Sequence[str], encoding: str | None, channel: Channel) -> int:
     application = create_application()
-
-    from viewer.ui.window.main import MainWindow
-
     window = MainWindow(Context(SettingsStore(default_path())))
     window.workspace.notice.report_internal_errors()
     open_events = OpenEvents(application)

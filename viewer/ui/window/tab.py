@@ -56,7 +56,7 @@ class JobTab(Pane):
             "show_problems": partial(self._focus, self.tree),
             "show_log": partial(self._focus, self.log),
             "show_templates": partial(self._show_detail, self.details.templates),
-            "show_source": self._show_source,
+            "show_source": partial(self._show_detail, self.details.source),
             "show_merged": partial(self._show_detail, self.details.merged),
             "explore_clipboard": self._explore_clipboard,
             "log_only": self._toggle_log_only,
@@ -89,16 +89,11 @@ class JobTab(Pane):
         self.log.pane.explore_requested.connect(self._explore)
         self.summary.caught_up.connect(self._fit_summary)
         self.sharing.failed.connect(self.failed)
-        for holder in (self.summary, self.details.templates, self.details.source, self.details.merged):
+        for holder in (self.summary, self.details.templates, self.details.merged):
             holder.built.connect(self._adopt)
 
     def _adopt(self, pane: Pane) -> None:
-        slots = {
-            "place_chosen": self.tree.select,
-            "places_chosen": self.tree.select_all_of,
-            "attention_needed": self._show_source,
-        }
-        for name, slot in slots.items():
+        for name, slot in (("place_chosen", self.tree.select), ("places_chosen", self.tree.select_all_of)):
             if signal := getattr(pane, name, None):
                 signal.connect(slot)
 
@@ -138,6 +133,7 @@ class JobTab(Pane):
 
     def _open_in_editor(self) -> None:
         if self.selection and self.selection.frame:
+            self.details.choose(self.details.source)  # where any question about the file is asked
             self.details.source.current_pane().open_in_editor(self.selection.frame)
 
     def _explore(self, text: str) -> None:
@@ -146,9 +142,6 @@ class JobTab(Pane):
 
     def _explore_clipboard(self) -> None:
         self._explore(QGuiApplication.clipboard().text())
-
-    def _show_source(self) -> None:
-        self._show_detail(self.details.source)
 
     def _show_detail(self, page: LazyPane) -> None:
         self.details.choose(page)
