@@ -8,7 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 FOLDER = Path(os.environ.get("STACKFOLD_BENCH_DIR") or ROOT / "build" / "bench")
 GIB = 1 << 30
-SAMPLES_PER_GIB = 1000
+SAMPLES_PER_GIB = 560  # many hold several traces, so these make about 1,000
 LINES_PER_SECOND = 1000
 
 _ORDINARY = (
@@ -35,7 +35,7 @@ _NEAR_MISSES = (
 
 
 def big_log(gibibytes: int = 1) -> Path:
-    """glog lines, about 9.4 million to the GiB, with 1,000 of the tests' samples spread among them."""
+    """glog lines, about 9.4 million to the GiB, with about 1,000 traces from the tests' samples spread among them."""
     return kept(f"glog-{gibibytes}g.log", lambda: _log(gibibytes, near_misses=0))
 
 

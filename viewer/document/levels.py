@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from viewer.document.line_set import all_of
-from viewer.document.matching import Pieces, match_head, matcher_for
+from viewer.document.matching import Pieces, QueryMatcher, match_head
 from viewer.document.query import Query
 
 
@@ -50,8 +50,10 @@ class LevelMatcher:
         )
         self._hides_named = level <= Level.INFO
         named, overruling = (below, others) if self._hides_named else (others, below)
-        self._named = matcher_for(Query(named, True, True))
-        self._overruled = matcher_for(Query(f"{overruling}.*{named}", True, True))
+        self._named = QueryMatcher(Query(named, regex=True, case_sensitive=True), keep_on_disk=True)
+        self._overruled = QueryMatcher(
+            Query(f"{overruling}.*{named}", regex=True, case_sensitive=True), keep_on_disk=True
+        )
 
     def match_lines(self, text: memoryview, count: int) -> int:
         if mask := self._named.match_lines(text, count):

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from functools import partial
 from operator import attrgetter
 
 from viewer.document.watched import Watched
@@ -11,7 +12,8 @@ from viewer.model import Trace
 from viewer.parsing.finder import TraceFinder, cues
 
 FOLLOW_SECONDS = 0.1
-STREAM_SECONDS = 0.02
+STREAM_SECONDS = 0.05
+LOADING_SIZE = 16 << 20  # less new text than this is taken in without showing progress
 
 
 class LogDocument(Watched):
@@ -51,7 +53,11 @@ class LogDocument(Watched):
     @property
     def notice(self) -> str:
         """What the user should know about the source, or ""."""
-        return str(self.error) if self.error else self.file.notice or self._event
+        if self.error:
+            return str(self.error)
+        if self._cancelled and (self._read_size != self.file.size or self.file.behind or self.file.streaming):
+            return f"Loading was stopped before the end of {self.file.name}."
+        return self.file.notice or self._event
 
     def load(self) -> None:
         """Reads to the end in the calling thread. Raises LogError."""
@@ -73,12 +79,13 @@ class LogDocument(Watched):
 
     def cancel(self) -> None:
         """Stops reading and following. What was found so far stays."""
-        self._cancelled, self.following = True, False
+        self._cancelled = True
+        self.following = self.file.keep_open = False
         self._wanted.set()
 
     def set_following(self, following: bool) -> None:
-        self.following = following
-        if following:
+        self.following = self.file.keep_open = following
+        if not self._cancelled or following:
             self.start()
         self._notify()
 
@@ -129,8 +136,6 @@ class LogDocument(Watched):
                 self.error = None
             except LogError as error:
                 self.error = error
-            if self._cancelled and self.loading:
-                self._event = f"Loading was stopped, so later parts of {self.file.name} may be missing."
             if self._state() != before or self.loading:
                 self._publish(loading=self._reload is not None and not self._cancelled)
 
@@ -164,8 +169,8 @@ class LogDocument(Watched):
             for block in self.file.scan(cues(), self._is_interrupted):
                 self._open_traces = []
                 self._closed_traces += finder.feed(block)
-                if self._subscribers and self._is_time_to_notify() and self.file.progress < 1:
-                    self._publish(loading=True)
+                if self._subscribers and (self.loading or self.file.unscanned_size > LOADING_SIZE):
+                    self._report_if_due(partial(self._publish, loading=True))
         except ReplacedError:
             return False
         if not (self._is_interrupted() or self.file.behind):

@@ -2,11 +2,11 @@
 
 import codecs
 import re
-import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext
 from functools import cache, lru_cache
-from itertools import chain, repeat
+from itertools import accumulate, chain, repeat
+from operator import setitem
 
 import stringzilla
 
@@ -18,28 +18,22 @@ from viewer.parsing.clean import ESCAPE_CODE
 
 Pieces = Callable[[], Iterable[Buffer]]
 
-DENSE_MATCHES = 200  # in a block
 LONGEST_ESCAPE_CODE = 4096
-RUN_LENGTH = 64
-HEAD_SIZE = 1024
-
-# Each match takes the GIL. Two threads that do so at a high rate are many times slower than one.
-_dense_turn = threading.Lock()
+HEAD_SIZE = 1024  # holds a line's prefixes
 
 
 class QueryMatcher:
-    def __init__(self, query: Query) -> None:
+    def __init__(self, query: Query, *, keep_on_disk: bool = False) -> None:
         translation = translate(query)
-        self._patterns = Patterns([translation.each_line])
+        self._patterns = Patterns([translation.each_line], keep_on_disk=keep_on_disk)
         self._needs_valid_text = translation.needs_valid_text
-        self._dense = False
 
     def match_lines(self, text: memoryview, count: int) -> int:
         shown = self._as_shown(text)
-        with _dense_turn if self._dense else nullcontext():
-            ends = self._patterns.match_ends(shown)
-            self._dense = len(ends) > DENSE_MATCHES
-            return all_of(count) if len(ends) == count else _mask_of_line_ends(shown, ends)
+        ends = self._patterns.match_ends(shown)
+        if len(ends) * 4 < count * 3:
+            return _mask_of(shown, ends)
+        return all_of(count) ^ _mask_of(shown, _other_line_ends(shown, ends) if len(ends) < count else [])
 
     def match_long_line(self, pieces: Pieces) -> int:
         return self._patterns.occur_in(map(self._as_shown, _cut_between_codes(pieces())))
@@ -78,17 +72,18 @@ def _escape_code() -> re.Pattern[bytes]:
     return re.compile(ESCAPE_CODE.pattern.encode())
 
 
-def _mask_of_line_ends(text: Buffer, ends: list[int]) -> int:
-    digits, start = [], 0
-    for index in range(0, len(ends), RUN_LENGTH):
-        run = ends[index : index + RUN_LENGTH]
-        if len(ends) > DENSE_MATCHES and stringzilla.count(text, b"\n", start, run[-1]) == len(run):
-            digits.append("1" * len(run))
-        else:
-            distances = map(stringzilla.count, repeat(text), repeat(b"\n"), chain([start], run), run)
-            digits += map("1".zfill, distances)
-        start = run[-1]
-    return int("".join(digits)[::-1] or "0", 2)
+def _mask_of(text: Buffer, line_ends: list[int]) -> int:
+    distances = map(stringzilla.count, repeat(text), repeat(b"\n"), chain([0], line_ends), line_ends)
+    return int("".join(map("1".zfill, distances))[::-1] or "0", 2)
+
+
+def _other_line_ends(text: Buffer, line_ends: list[int]) -> list[int]:
+    """Striking out a line end is several times cheaper than numbering it."""
+    rest = bytearray(len(text) + 1)
+    memoryview(rest)[1:] = text
+    deque(map(setitem, repeat(rest), line_ends, repeat(0)), maxlen=0)
+    lengths = map(len, stringzilla.split(rest, b"\n", keepseparator=True))
+    return list(accumulate(lengths, initial=-1))[1:-1]
 
 
 def _cut_between_codes(pieces: Iterable[Buffer]) -> Iterator[bytes]:

@@ -18,7 +18,7 @@ class OriginMatcher:
     def __init__(self, origin: str) -> None:
         self._origin = origin
         value = re.escape(origin.rpartition(" ")[2])
-        self._candidates = matcher_for(Query(rf"^{value}[^0-9]|[^0-9]{value}[^0-9]", True, True))
+        self._candidates = matcher_for(Query(rf"^{value}[^0-9]|[^0-9]{value}[^0-9]", regex=True, case_sensitive=True))
 
     def match_lines(self, text: memoryview, count: int) -> int:
         candidates = self._candidates.match_lines(text, count)

@@ -83,8 +83,11 @@ class Sifting(Watched, ABC):
             try:
                 self._catch_up()
                 error = ""
-            except (QueryError, LogError) as failure:
+            except QueryError as failure:
                 error = str(failure)
+            except LogError as failure:
+                error = str(failure)
+                self._document.file.on_lost()
             except PatternError as failure:
                 error = explain(failure)
             finally:
@@ -124,13 +127,15 @@ class Sifting(Watched, ABC):
             bitmap.clear_from(scan.line)
         for first, _, masks in scan.advance(self._is_interrupted):
             self._record(first, masks)
-            if self._is_time_to_notify():
-                self._publish(scan.line)
-                self._notify()
+            self._report_if_due(self._report_progress)
         if not self._is_interrupted():
             last = scan.last_line()
             self._record(scan.line, last or ())
             self._publish(scan.line + (last is not None))
+
+    def _report_progress(self) -> None:
+        self._publish(self._scan.line)
+        self._notify()
 
     def _record(self, first: int, masks: Sequence[int]) -> None:
         for bitmap, mask in zip(self._matched.values(), masks, strict=False):

@@ -4,12 +4,13 @@ import time
 from collections.abc import Callable
 
 NOTIFY_SECONDS = 0.05
+WORK_PER_REPORT = 10  # the least ratio of time spent working to time spent reporting on it
 
 
 class Watched:
     def __init__(self) -> None:
         self._subscribers: list[Callable[[], None]] = []
-        self._next_notification = 0.0
+        self._next_report = 0.0
 
     def subscribe(self, callback: Callable[[], None]) -> None:
         """The callback runs on whichever thread made the change, and must be quick."""
@@ -19,10 +20,12 @@ class Watched:
         if callback in self._subscribers:
             self._subscribers.remove(callback)
 
-    def _is_time_to_notify(self) -> bool:
-        return time.monotonic() >= self._next_notification
+    def _report_if_due(self, report: Callable[[], None]) -> None:
+        if time.monotonic() >= self._next_report:
+            started = time.thread_time()
+            report()
+            self._next_report = time.monotonic() + max(NOTIFY_SECONDS, (time.thread_time() - started) * WORK_PER_REPORT)
 
     def _notify(self) -> None:
-        self._next_notification = time.monotonic() + NOTIFY_SECONDS
         for callback in tuple(self._subscribers):
             callback()

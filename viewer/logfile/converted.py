@@ -3,6 +3,8 @@
 import sys
 from abc import abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import chain
 from typing import Any, NamedTuple
 
 import webencodings
@@ -71,6 +73,7 @@ class Decompressed(Converted):
         super().__init__(source)
         self._compression = compression
         self._member = compression.start()
+        self._member_start = (0, 0)  # in the input and in the output
         self._full = False  # the last output filled its buffer, so more may be waiting
 
     @property
@@ -86,18 +89,32 @@ class Decompressed(Converted):
             data = self._take_input().lstrip(b"\0")
             if not data:
                 return b""
-            self._member = self._compression.start()
+            self._member, self._member_start = self._compression.start(), (self.consumed - len(data), self.size)
         else:
             data = bytearray() if self._full else self._take_input()
         try:
             output: bytes = self._member.decompress(data, OUTPUT_SIZE)
         except Exception:  # noqa: BLE001 - the four libraries' errors share no other base
+            with suppress(Exception):
+                self._salvage()
             self.stop(f"{self.name} is a damaged {self._compression.name} archive; what could be read is shown.")
             return b""
         self._full = len(output) == OUTPUT_SIZE
         if self._member.eof:
             self.consumed -= len(self._member.unused_data)
         return output
+
+    def _salvage(self) -> None:
+        """A call that fails keeps its output, so this goes over the member again and creeps up to the damage."""
+        member, (start, position), written = self._compression.start(), self._member_start, self.size
+        careful = max(start, self.consumed - INPUT_SIZE)
+        sound = (self.source.read(at, min(INPUT_SIZE, careful - at)) for at in range(start, careful, INPUT_SIZE))
+        for data in chain(sound, (bytes([byte]) for byte in self.source.read(careful, self.consumed - careful))):
+            output = member.decompress(data, OUTPUT_SIZE)
+            while output and not self.stopped:
+                self.append(output[max(0, written - position) :])
+                position += len(output)
+                output = member.decompress(b"", OUTPUT_SIZE)
 
 
 def _gzip() -> Any:

@@ -2,8 +2,10 @@
 
 import os
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from io import FileIO
 
 from viewer.logfile.errors import LogError, ReplacedError, cause_of
@@ -13,13 +15,15 @@ FINGERPRINT_SIZE = 1024
 
 
 class DiskFile(Source):
-    """Open only while it is being read."""
+    """Open only while it is being read, unless asked otherwise."""
 
     def __init__(self, path: str, name: str) -> None:
         self.name = name
         self._path = os.path.abspath(path)
         self._status: os.stat_result | None = None
         self._fingerprints: tuple[tuple[int, bytes], ...] = ()
+        self._kept: FileIO | None = None
+        self._kept_lock = threading.Lock()
         self.refresh()
 
     def reopened(self) -> "DiskFile":
@@ -33,18 +37,40 @@ class DiskFile(Source):
             self._fingerprints = tuple((at, _read_at(file, at, min(size, FINGERPRINT_SIZE))) for at in offsets)
             self._status, self.size = status, size
 
+    def keep_open(self, wanted: bool) -> None:
+        """Keeps the text readable if the file is deleted. On Windows that could block making a new one."""
+        if not wanted and os.path.exists(self._path):
+            self.close()
+        elif wanted and not self._kept and sys.platform != "win32":
+            with self._checked() as (file, _):
+                self._kept = FileIO(os.dup(file.fileno()))
+
+    def close(self) -> None:
+        kept, self._kept = self._kept, None
+        if kept:
+            kept.close()
+
     @contextmanager
     def opened(self) -> Iterator[ReadInto]:
-        with self._checked() as (file, _):
+        if (kept := self._kept) and not os.path.exists(self._path):
+            yield partial(self._read_kept, kept)
+        else:
+            with self._checked() as (file, _):
+                yield partial(self._read_into, file)
 
-            def read_into(offset: int, buffer: memoryview) -> None:
-                file.seek(offset)
-                while buffer:
-                    if not (count := file.readinto(buffer)):
-                        raise ReplacedError(f"{self.name} was truncated.")
-                    buffer = buffer[count:]
+    def _read_into(self, file: FileIO, offset: int, buffer: memoryview) -> None:
+        file.seek(offset)
+        while buffer:
+            if not (count := file.readinto(buffer)):
+                raise ReplacedError(f"{self.name} was truncated.")
+            buffer = buffer[count:]
 
-            yield read_into
+    def _read_kept(self, kept: FileIO, offset: int, buffer: memoryview) -> None:
+        try:
+            with self._kept_lock:
+                self._read_into(kept, offset, buffer)
+        except (OSError, ValueError) as error:  # the latter if it was closed meanwhile
+            raise LogError(f"{self.name} was deleted or moved.") from error
 
     @contextmanager
     def _checked(self) -> Iterator[tuple[FileIO, os.stat_result]]:

@@ -31,12 +31,13 @@ class Layers:
         *_, start, seems_bare_cr, self.advice = self._signs
         self.lines = Lines(self._text, start, seems_bare_cr and not self._has_line_feed(0), page_size)
         self.lines.count_up_to(1)
+        self._accepted_sizes = raw.size, self._text.size
 
     def refresh(self) -> bool:
         """Takes in new bytes. False if they show that the log needs other layers."""
-        sizes = self._raw.size, self._text.size
         for source in (self._raw, *self.converters):
             source.refresh()
+        sizes = self._accepted_sizes
         if sizes == (self._raw.size, self._text.size):
             return True
         if min(sizes) < sniffing.HEAD_SIZE and self._read_signs() != self._signs:
@@ -44,6 +45,7 @@ class Layers:
         if self.lines.bare_cr and self._has_line_feed(sizes[1]):
             return False
         self.lines.refresh()
+        self._accepted_sizes = self._raw.size, self._text.size
         return True
 
     def close(self) -> None:

@@ -81,19 +81,19 @@ class Lines(Source):
             self.record(offset, self.count_pages(data, 0, len(data)))
         page = size // self.page_size
         if page == len(self._ended_before) - 1 and self._exact_count[0] < size:
-            _, starts = _read_page(self, page, size % self.page_size)
+            ended = self._ended_before[page] + stringzilla.count(_read_page(self, page, size % self.page_size), b"\n")
             unterminated = self.between(size - 1, size) != b"\n"
             with self._lock:
-                exact = (size, self._ended_before[page] + len(starts) - 1 + unterminated)
-                self._exact_count = max(self._exact_count, exact)
+                self._exact_count = max(self._exact_count, (size, ended + unterminated))
 
     def offset_of(self, line: int) -> int:
         """Where a line starts; the size of the text if it has not begun."""
-        self.count_up_to(line)
+        if line > self._ended_before[-1]:
+            self.count_up_to(line)
         page = max(0, bisect_left(self._ended_before, line) - 1)
-        _, starts = self._page(page)
-        index = line - self._ended_before[page]
-        return page * self.page_size + starts[index] + index if index < len(starts) else self.size
+        data, index = self._page(page), line - self._ended_before[page]
+        pieces = stringzilla.split(data, b"\n", maxsplit=index) if index else [data]
+        return page * self.page_size + len(data) - len(pieces[index]) if index < len(pieces) else self.size
 
     def span_of(self, line: int) -> tuple[int, int]:
         """Where a line starts and stops, without its line end."""
@@ -105,7 +105,7 @@ class Lines(Source):
         start, stop = self.offset_of(first), self.offset_of(first + count)
         if start >= stop:
             return []
-        if limit is not None and stop - start > limit:
+        if limit is not None and stop - start > limit and not self._are_all_within(start, stop, limit):
             if count == 1:
                 return [self.read_part(first, 0, limit)]
             half = count // 2
@@ -120,13 +120,18 @@ class Lines(Source):
         edges = (self._character_start(first + offset, first, stop) for offset in (start, start + size))
         return self.between(*edges).decode(errors="replace")
 
+    def _are_all_within(self, start: int, stop: int, limit: int) -> bool:
+        """Whether the index alone shows that no line is longer, because each page ends one."""
+        ended = self._ended_before[start // self.page_size : stop // self.page_size + 1]
+        return limit >= 3 * self.page_size and len(set(ended)) == len(ended)
+
     def _character_start(self, offset: int, first: int, stop: int) -> int:
         if offset >= stop:
             return stop
         before = self.between(max(first, offset - 3), offset + 1)
         return next((offset - back for back, byte in enumerate(reversed(before)) if byte & 0xC0 != 0x80), offset)
 
-    def _page(self, page: int) -> tuple[bytearray, Sequence[int]]:
+    def _page(self, page: int) -> bytes:
         return _read_page(self, page, min(self.page_size, self.size - page * self.page_size))
 
     def between(self, start: int, stop: int) -> bytearray:
@@ -136,12 +141,10 @@ class Lines(Source):
         data = bytearray()
         for page in pages:
             edge = page * self.page_size
-            data += self._page(page)[0][max(0, start - edge) : stop - edge]
+            data += self._page(page)[max(0, start - edge) : stop - edge]
         return data
 
 
 @lru_cache(CACHED_PAGES)
-def _read_page(lines: Lines, page: int, size: int) -> tuple[bytearray, Sequence[int]]:
-    """A page, and the offset of each line in it, less the line ends before that line."""
-    data = lines.read(page * lines.page_size, size)
-    return data, array("H", accumulate(map(len, bytes(data).split(b"\n")[:-1]), initial=0))
+def _read_page(lines: Lines, page: int, size: int) -> bytes:
+    return bytes(lines.read(page * lines.page_size, size))

@@ -18,7 +18,7 @@ from viewer.logfile.scanning import Cancelled, CueMatcher, Found, Matcher, Scan
 from viewer.logfile.source import Source
 from viewer.logfile.spool import Spool
 
-BLOCK_SIZE = 1 << 20
+BLOCK_SIZE = 2 << 20
 THREADS = min(os.cpu_count() or 1, 4)
 
 Value = TypeVar("Value")
@@ -40,6 +40,7 @@ class LogFile:
         self.name = raw.name
         self.generation = 0  # counts up when earlier line numbers lose their meaning
         self.on_lost: Callable[[], None] = lambda: None  # called when a read finds the text gone
+        self.keep_open = False  # from the next `refresh` on, so that the text outlives the file's deletion
         self._block_size = block_size
         self._threads = threads
         self._chosen_encoding = encoding
@@ -73,9 +74,14 @@ class LogFile:
         return any(converter.behind for converter in self._layers.converters)
 
     @property
+    def unscanned_size(self) -> int:
+        scan = self._cue_scan
+        return scan.lines.size - scan.offset if scan else self.size
+
+    @property
     def progress(self) -> float:
         """How much of the source `scan` has covered."""
-        scanned = self._cue_scan.offset if self._cue_scan else 0
+        scanned = max(0, self.size - self.unscanned_size)
         shares = [(each.consumed, each.source.size) for each in self._layers.converters if each.behind]
         return math.prod(done / total for done, total in [*shares, (scanned, self.size)] if total)
 
@@ -134,6 +140,8 @@ class LogFile:
     def refresh(self) -> str:
         """Takes in what was written since. If the file was replaced, starts over and says what happened."""
         try:
+            if isinstance(self._raw, DiskFile):
+                self._raw.keep_open(self.keep_open)
             if not self._layers.refresh():
                 self._arrange()
         except ReplacedError as error:
@@ -145,7 +153,8 @@ class LogFile:
         if encoding:
             self._chosen_encoding = sniffing.encoding_named(encoding, self.name)
         if isinstance(self._raw, DiskFile):
-            self._raw = self._raw.reopened()
+            old, self._raw = self._raw, self._raw.reopened()
+            old.close()
         self._arrange()
 
     def close(self) -> None:
@@ -170,8 +179,12 @@ def open_log(
     """Reads no more than the first screen needs. "-" is standard input."""
     name = "standard input" if path == "-" else os.path.basename(os.path.normpath(path)) or path
     chosen = sniffing.encoding_named(encoding, name) if encoding else None
-    raw = DiskFile(path, name) if _is_regular_file(path) else Pipe(path, name)
-    return LogFile(path, raw, chosen, block_size, threads)
+    raw = DiskFile(path, name) if _is_regular_file(path) else Pipe(path, path if name.isdigit() else name)
+    try:
+        return LogFile(path, raw, chosen, block_size, threads)
+    except LogError:
+        raw.close()
+        raise
 
 
 def log_from_text(name: str, text: str, *, block_size: int = BLOCK_SIZE, threads: int = THREADS) -> LogFile:

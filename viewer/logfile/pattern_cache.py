@@ -4,7 +4,7 @@ import os
 import zlib
 from contextlib import suppress
 
-KEPT_FILES = 8
+KEPT_FILES = 24
 
 
 def load(key: bytes) -> bytes | None:

@@ -1,8 +1,9 @@
 """Sets of regular expressions that run in native code, in linear time, without the GIL."""
 
 import threading
+import time
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +12,10 @@ import hyperscan
 from viewer.logfile import pattern_cache
 
 Buffer = bytes | bytearray | memoryview
+
+# Each match takes the GIL. Two threads that do so this often are slower than one, and so they take turns.
+DENSE_MATCHES_PER_SECOND = 200_000
+_dense_turn = threading.Lock()
 
 
 class PatternError(Exception):
@@ -26,7 +31,9 @@ class Patterns:
         self._keep_on_disk = keep_on_disk
         self._databases: dict[int, hyperscan.Database] = {}
         self._lock = threading.Lock()
+        self._stream_lock = threading.Lock()
         self._idle_scratch: list[hyperscan.Scratch] = []
+        self._dense = False
 
     def scan(self, data: Buffer, on_match: Any) -> None:
         """Calls `on_match(pattern, start, end, flags, context)` for each match, until that returns True."""
@@ -41,7 +48,11 @@ class Patterns:
 
     def match_ends(self, data: Buffer) -> list[int]:
         ends: list[int] = []
-        self.scan(data, lambda _pattern, _start, end, _flags, _context: ends.append(end))
+        self.database()  # compiles before taking a turn
+        with _dense_turn if self._dense else nullcontext():
+            started = time.perf_counter()
+            self.scan(data, lambda _pattern, _start, end, _flags, _context: ends.append(end))
+            self._dense = len(ends) > (time.perf_counter() - started) * DENSE_MATCHES_PER_SECOND
         ends.sort()
         return ends
 
@@ -53,7 +64,8 @@ class Patterns:
         def on_match(*_: object) -> None:
             found.append(True)
 
-        with self._lock, database.stream(on_match) as stream:
+        # Streams share the database's one scratch space.
+        with self._stream_lock, database.stream(on_match) as stream:
             for piece in pieces:
                 stream.scan(bytes(piece))
                 if found:

@@ -7,7 +7,7 @@ import threading
 from viewer.logfile.errors import LogError, cause_of
 from viewer.logfile.spool import Spool
 
-CHUNK_SIZE = 1 << 20
+CHUNK_SIZE = 64 << 10
 POLL_SECONDS = 0.1
 
 

@@ -15,7 +15,7 @@ from viewer.logfile.patterns import Buffer, Patterns
 from viewer.logfile.source import ReadInto
 
 LOOK_BACK = 4 << 10  # read before each block, in the hope that its first line starts there
-BLOCKS_PER_LONG_LINE = 4  # a longer line is matched in pieces
+BLOCKS_PER_LONG_LINE = 2  # a longer line is matched in pieces
 
 Found = TypeVar("Found", covariant=True)
 Cancelled = Callable[[], bool]

@@ -12,6 +12,7 @@ from viewer.logfile.source import ReadInto, Source
 
 MAX_SPOOL_SIZE = 32 << 30
 MAX_SIZE_IN_MEMORY = 64 << 10
+QUICK_TO_DELETE = 64 << 20  # freeing a larger file would stall the window
 WANTED_OPEN_FILES = 10_000
 
 
@@ -51,7 +52,12 @@ class Spool(Source):
     def close(self) -> None:
         with self._lock:
             self.stopped = True
+            file, self._file = self._file, BytesIO()
             self._file.close()
+        if self._written > QUICK_TO_DELETE:
+            threading.Thread(target=file.close, name="spool").start()
+        else:
+            file.close()
 
     def _read_into(self, offset: int, buffer: memoryview) -> None:
         with self._lock:
