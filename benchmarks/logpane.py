@@ -25,7 +25,7 @@ from viewer.ui.window.main import MainWindow
 
 FRAME_SECONDS = 0.016
 STALL_SECONDS = 0.05
-REPAINTS = 200
+REPAINTS = 300
 PATIENCE_SECONDS = 60
 
 

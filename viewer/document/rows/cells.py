@@ -28,12 +28,12 @@ class _Widths(dict[str, int]):
     def __missing__(self, character: str) -> int:
         if len(self) > _CACHED_WIDTHS:
             self.clear()
-        if character.isascii():
-            width = len(stand_in(character) or character)
+        if spelled_out := stand_in(character):
+            width = len(spelled_out)
+        elif unicodedata.category(character) in ("Mn", "Me", "Cf") or "\u1160" <= character <= "\u11ff":
+            width = 0  # a mark, a joiner, or a later part of a Hangul syllable
         else:
-            from wcwidth import wcwidth
-
-            width = len(stand_in(character)) or max(wcwidth(character), 0)
+            width = 2 if unicodedata.east_asian_width(character) in ("W", "F") else 1
         self[character] = width
         return width
 

@@ -8,6 +8,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from viewer.document.rows.ansi import UNSTYLED, TerminalStyle, restyle
@@ -68,7 +69,7 @@ class Piece:
 
     def name_at(self, index: int) -> ShortName | None:
         """The shortened name that covers an index of `text`."""
-        after = bisect_right(self.names, index, key=lambda name: name.start)
+        after = bisect_right(self.names, index, key=attrgetter("start"))
         return self.names[after - 1] if after and index < self.names[after - 1].stop else None
 
     def unfold(self, opened: ShortName) -> None:
@@ -89,14 +90,14 @@ class Piece:
     def to_text(self, index: int, round_up: bool = False) -> int:
         """From `plain` to `text`. An index inside a shortened name goes to one of its ends."""
         index = min(index, len(self.plain))
-        before = bisect_right(self.names, index - 1, key=lambda name: name.plain_start)
+        before = self.names and bisect_right(self.names, index - 1, key=attrgetter("plain_start"))
         if not before:
             return index
         name = self.names[before - 1]
         return name.start if index < name.plain_stop and not round_up else name.stop + max(index - name.plain_stop, 0)
 
     def to_plain(self, index: int, round_up: bool = False) -> int:
-        before = bisect_right(self.names, index - 1, key=lambda name: name.start)
+        before = self.names and bisect_right(self.names, index - 1, key=attrgetter("start"))
         if not before:
             return index
         name = self.names[before - 1]

@@ -57,7 +57,7 @@ class FilterBar(Bar):
             self.origin.editTextChanged,
             self.context_lines.valueChanged,
         ):
-            changed.connect(self._await_more_typing)
+            changed.connect(self._note_typing)
         self.dismissed.connect(self.stop)
 
     def open(self) -> None:
@@ -114,7 +114,7 @@ class FilterBar(Bar):
         else:
             super().keyPressEvent(event)
 
-    def _await_more_typing(self) -> None:
+    def _note_typing(self) -> None:
         self._typing.start()
 
     def _query_in(self, edit: QLineEdit) -> Query | None:

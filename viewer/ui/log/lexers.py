@@ -14,6 +14,8 @@ class LogLexer(RegexLexer):
     tokens: ClassVar = {
         "root": [
             (r"[^\w/.~]++", Text),
+            # Most of a line is ordinary words and numbers, which are passed over in one step.
+            (r"(?<!::)(?:(?!error|fatal|warning|panicked|const)(?:[a-z_]++|\d++(?:\.\d++)?)[ =,]++)++", Text),
             (r"0x[0-9a-fA-F]++\b", Number.Hex),
             (r"(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d++)?Z?", _Log.Quiet),
             (r"[A-Za-z_]\w*+::", _Log.Quiet),

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from viewer.document.rows.excerpt import excerpt
-from viewer.document.saving import save_lines, save_text
 from viewer.logfile.errors import LogError
 from viewer.ui.background import Background
 from viewer.ui.log.reading import Reading
@@ -34,6 +33,8 @@ class Saving(QObject):
         self._closed = True
 
     def _ask(self, kind: str, save: Callable[[str], None]) -> None:
+        from PySide6.QtWidgets import QFileDialog
+
         name = os.path.splitext(self._reading.document.file.name)[0] if self._reading.document else "log"
         dialog = QFileDialog(self._owner, "Save As", f"{name}-{kind}.log")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -42,6 +43,8 @@ class Saving(QObject):
         dialog.open()
 
     def save_filtered(self, path: str) -> None:
+        from viewer.document.saving import save_lines
+
         document, filtering = self._reading.document, self._reading.filtering
 
         def write() -> None:
@@ -53,6 +56,8 @@ class Saving(QObject):
         self._start(write, path)
 
     def save_selection(self, path: str) -> None:
+        from viewer.document.saving import save_text
+
         document, rows, selection = self._reading.document, self._reading.rows, self._reading.caret.selection
         if document and selection:
             parts = excerpt(rows.lines.copy(), rows.subset, *selection)

@@ -25,6 +25,7 @@ class SearchBar(Bar):
         self.search: Search | None = None
         self._has_moved = False  # typing has already gone to a match, so Enter need not
         self._origin = Position(0)  # where typing began
+        self._typed_match: Position | None = None  # where it has led so far
         self._stepping = Event()  # set once its step is no longer wanted
         self._stepper = Background(self)
         self._stepper.finished.connect(self._arrive)
@@ -44,7 +45,7 @@ class SearchBar(Bar):
         )
         self.stack(bar(self.field, self.status, self.regex, self.match_case, previous, following, self.close_button))
         for changed in (self.field.textChanged, self.regex.toggled, self.match_case.toggled):
-            changed.connect(self._await_more_typing)
+            changed.connect(self._note_typing)
         previous.clicked.connect(lambda: self.step(backwards=True))
         following.clicked.connect(lambda: self.step(backwards=False))
         self.dismissed.connect(self.stop)
@@ -52,7 +53,7 @@ class SearchBar(Bar):
         reading.scope_changed.connect(self._restart_if_open)
 
     def open(self, text: str = "") -> None:
-        self._origin = self._reading.starting_point()
+        self._typed_match = None
         if text:
             self.regex.setChecked(False)
             self.field.setText(text)
@@ -76,12 +77,14 @@ class SearchBar(Bar):
         if not self.error.text():
             self.finished.emit()
 
-    def _await_more_typing(self) -> None:
+    def _note_typing(self) -> None:
         self._typing.start()
 
     def _search_from_origin(self) -> None:
         self._restart()
         self._has_moved = True
+        if (here := self._reading.starting_point()) != self._typed_match:
+            self._origin = here
         self._find(self._origin, backwards=False, typing=True)
 
     def _restart_if_open(self) -> None:
@@ -155,11 +158,10 @@ class SearchBar(Bar):
         match, origin, backwards, typing = result
         if match is None:
             return
-        if (match < origin) != backwards:
-            self._reading.announce(f"The search went on from the {'end' if backwards else 'start'} of the log.")
         if typing:
             # However many letters are typed, Back leads to where typing began.
             self._reading.caret.place(origin)
-        else:
-            self._origin = match
+            self._typed_match = match
+        elif (match < origin) != backwards:
+            self._reading.announce(f"The search went on from the {'end' if backwards else 'start'} of the log.")
         self._reading.jump(match, chosen=not typing)

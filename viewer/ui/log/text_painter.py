@@ -103,9 +103,10 @@ class StripPainter:
     def _paint_matches(self) -> None:
         if self._reading.query is None:
             return
+        ink = Ink(self._colors.text)
         for start, span in self._in_view(self._decoration.matches(self._line, self._strip, self._reading.query)):
             self._fill(*span, self._colors.match_background)
-            self._ink(*span, Ink(self._colors.text))
+            self._ink(*span, ink)
             if self._reading.caret.position == (self._line, self._strip.number, start):
                 self._grid.outline(self._x(span[0]), self._x(span[1]), self._top, self._colors.warning)
 
