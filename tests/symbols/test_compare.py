@@ -36,6 +36,7 @@ from viewer.symbols.names import parse
         ),
         ("std::tuple<int, char, float>", "std::tuple<int, float>", [("Types[1] of tuple", "char", "nothing")]),
         ("const X<int>&", "X<char>", [("argument 1 of X", "int", "char"), ("Qualifiers", "const &", "none")]),
+        ("X<int>", "X<int", [("", "X<int>", "X<int…")]),
         ("X<a::Key>", "X<b::Key>", [("argument 1 of X", "a::Key", "b::Key")]),
         ("X<void (int, char)>", "X<void (int, long)>", [("argument 2", "char", "long")]),
         ("X<void (*)(int)>", "X<void (&)(int)>", [("argument 1", "*", "&")]),

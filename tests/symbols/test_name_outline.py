@@ -40,6 +40,10 @@ def test_the_full_text_wholly_open_loses_only_white_space(text, columns):
     assert all(shown.text[fold.start] == fold.group.opener for fold in shown.folds)
 
 
+def test_texts_that_differ_only_in_a_space_do_not_share_a_short_form():
+    assert [text_of(name, 9, 80) for name in ("a< <", "a< < ")] == ["a<<…", "a<<…"]
+
+
 def test_it_opens_five_thousand_deep():
     name = "A<" * 5000 + "int" + ">" * 5000
     assert "".join(text_of(name, 5000, 80).split()) == name

@@ -50,7 +50,7 @@ def word(text: str, qualified: str = "") -> Brief:
 def brief_of(node: Node, depth: int = 0) -> Brief:
     if node.end - node.start > _CACHED_LENGTH:
         return _new_brief(node, depth) if depth else _large_brief(node)
-    source = node.source[node.start : node.end].strip()
+    source = node.source[node.start : node.end]
     brief = _briefs.get(source)
     if brief is None:
         brief = _new_brief(node, depth)

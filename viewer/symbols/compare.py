@@ -75,7 +75,7 @@ def _skeleton(node: Node) -> _Skeleton:
     if not node.groups or node.integer is not None:
         return _Skeleton((), "", ())
     steps, _, tail = spelling_of(node.shape)
-    texts = [step.qualified + node.groups[step.group].opener for step in steps] or [tail]
+    texts = [step.qualified + (group := node.groups[step.group]).opener + group.closer for step in steps] or [tail]
     before = "const " * texts[0].startswith("const ")
     after = tail if _QUALIFIERS.fullmatch(tail) else ""
     return _Skeleton(

@@ -1,7 +1,7 @@
 """The chain as a tree: runs of steps, steps, and their arguments down to the last one."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QMouseEvent
@@ -31,7 +31,7 @@ class ChainTree(QTreeWidget):
     step_activated = Signal(object)
     node_hovered = Signal(object)
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, color_of: Callable[[str], str]) -> None:
         super().__init__()
         self._aliases = Aliases()
         self._links = Links()
@@ -44,7 +44,7 @@ class ChainTree(QTreeWidget):
         self.setMouseTracking(True)
         self.setExpandsOnDoubleClick(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.setItemDelegate(RowPainter(context, self))
+        self.setItemDelegate(RowPainter(context, self, color_of))
         self.itemExpanded.connect(self._fill)
         self.itemActivated.connect(self._activate)
         self.currentItemChanged.connect(self._announce)
@@ -180,7 +180,7 @@ class ChainTree(QTreeWidget):
         """Show the operand's letter, or the part of the formula, that a row stands for."""
         if row.node and not row.step:
             self._links.add(row.node)
-            row.formula, row.operand = self._links.part_of(row.node)
+            row.formula, row.letter = self._links.part_of(row.node)
 
     def _promise(self, row: Row, arguments: Sequence[Argument]) -> None:
         row.waiting = arguments

@@ -14,7 +14,6 @@ class Links:
     def __init__(self, formula: Formula | None = None) -> None:
         self._formula = formula
         self._parts = {part.node: part for part in reversed(formula.parts) if part.node} if formula else {}
-        self._numbers = {each.letter: number for number, each in enumerate(formula.operands)} if formula else {}
         self._twins: dict[Node, Node] = {}
         self._seen: set[Node] = set()
         self._by_key: dict[_Key, Node] | None = None
@@ -40,12 +39,12 @@ class Links:
             return None
         return node if node.source is self._formula.root.source else self._twins.get(node)
 
-    def part_of(self, node: Node) -> tuple[str, int | None]:
-        """The text in the formula that a node stands for and, if that is an operand, its number."""
+    def part_of(self, node: Node) -> tuple[str, str]:
+        """The text in the formula that a node stands for and, if that is an operand, its letter."""
         part = self._parts.get(self.twin(node) or node)
         if self._formula is None or part is None:
-            return "", None
-        return self._formula.text[part.start : part.end], self._numbers.get(part.letter)
+            return "", ""
+        return self._formula.text[part.start : part.end], part.letter
 
     def holds(self, node: Node, wanted: Node) -> bool:
         """Whether `wanted`, a node of the formula, lies within what `node` stands for."""

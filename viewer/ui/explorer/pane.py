@@ -43,7 +43,7 @@ class ExplorerPane(Pane):
         self._node: Node | None = None
         self._background = Background(self)
         self.formula = FormulaView(context)
-        self.tree = ChainTree(context)
+        self.tree = ChainTree(context, self.formula.color_of)
         self.inspector = Inspector(context, self.formula.diagram)
         self.invitation = Invitation()
         self.field = PasteField("Paste a type…")

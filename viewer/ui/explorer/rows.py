@@ -1,6 +1,6 @@
 """The rows of the chain's tree, and how they are painted."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
@@ -34,7 +34,7 @@ class Row(QTreeWidgetItem):
         self.node: Node | None = None
         self.waiting: Sequence[Argument] = ()  # made into rows when this one is opened
         self.formula = ""  # the operand's letter or the part of the formula that it stands for
-        self.operand: int | None = None  # which decides its colour
+        self.letter = ""
         self.is_dim = self.is_lit = False
         self.setText(0, "".join(text for text, _ in self.runs(200)))
 
@@ -67,10 +67,11 @@ def colored_runs(text: str) -> list[Run]:
 
 
 class RowPainter(QStyledItemDelegate):
-    def __init__(self, context: Context, tree: QTreeWidget) -> None:
+    def __init__(self, context: Context, tree: QTreeWidget, color_of: Callable[[str], str]) -> None:
         super().__init__(tree)
         self._context = context
         self._tree = tree
+        self._color_of = color_of  # an operand's letter
 
     def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
         return QSize(0, QFontMetrics(self._context.font).height() + 5)
@@ -101,7 +102,7 @@ class RowPainter(QStyledItemDelegate):
 
     def _paint_runs(self, painter: QPainter, area: QRect, row: Row) -> None:
         metrics, colors = painter.fontMetrics(), self._context.colors
-        chip = colors.accent if row.operand is None else colors.series[row.operand % len(colors.series)]
+        chip = self._color_of(row.letter) if row.letter else colors.accent
         for text, color in row.runs(area.width() // metrics.horizontalAdvance("0")):
             shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
             if color == _CHIP:
