@@ -43,7 +43,7 @@ FORMATS = (
         cues=(r"\): (?:error|warning)(?::| #)", r"\): catastrophic error"),
         hints=(
             r"[0-9]\): (?:(?:catastrophic |internal )?error|warning)(?: ?:| #[0-9])",
-            r"(?:Warning|Error) #[0-9]+(?:-D)?:",
+            r"(?:Warning|Error) #[0-9]+-D:",
             r'instantiation of (?:class )?"',
             r"[0-9]\): here",
         ),

@@ -13,6 +13,9 @@ PATH = (
     r"|(?![\d.]+Z?:)(?=[^\s:./\\]{0,400}+[./\\]++\w)[^\s:<>\[\]|]{1,400}?)"
 )
 _NOWHERE = Frame()
+_C_FAMILY = re.compile(
+    r"(?i)\.(?:[ch](?:c|h|pp|xx|\+\+|u|uh|ppm)?|mm?|i(?:i|n[clo]|pp|xx|cc|mpl)?|t(?:cc|pp|xx)|hip|def|cl)$|^<"
+)
 _CARETS = re.compile(r"[ \t~]*+\^[ ~^]*+$")
 # Clang quotes a static assertion's whole condition in front of the words that explain it.
 _REQUIREMENT = re.compile(r"^(static.assert\w* failed) due to requirement '.*'(?:: | (?=\"))")
@@ -78,6 +81,12 @@ def place_of(file: str | None, line: str | None, column: str | None = None) -> F
 
 def inside(named: Frame, place: Frame) -> Frame:
     return Frame(named.function, place.file, place.line, place.column, bindings=named.bindings, source=place.source)
+
+
+def is_source_file(path: str, *, has_column: bool) -> bool:
+    """Other tools write `file:1: error:` too, and so does a time of day. Some headers have no extension."""
+    name = path.replace("\\", "/").rpartition("/")[2]
+    return bool(_C_FAMILY.search(name)) or ("." not in name and name != path and (has_column or "include" in path))
 
 
 def is_carets(text: str | None) -> bool:

@@ -6,7 +6,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from viewer.model import Frame
-from viewer.parsing.formats.compilers.diagnostic import PATH, inside, named_frame, place_of, without_project
+from viewer.parsing.formats.compilers.diagnostic import (
+    PATH,
+    inside,
+    is_source_file,
+    named_frame,
+    place_of,
+    without_project,
+)
 
 
 class Part(IntEnum):
@@ -70,9 +77,6 @@ _REQUEST = re.compile(
     r"|while (?:substituting|checking|declaring|calculating|building|rewriting) )"
 )
 _REQUESTED_NAME = re.compile(r"'(.*?)'(?:( \[with .*\])| (?:first )?(?:requested|required|needed) here|)$")
-_C_FAMILY = re.compile(
-    r"(?i)\.(?:[ch](?:c|h|pp|xx|\+\+|u|uh|ppm)?|mm?|i(?:i|n[clo]|pp|xx|cc|mpl)?|t(?:cc|pp|xx)|hip|def|cl)$|^<"
-)
 
 
 @lru_cache(4096)
@@ -81,18 +85,12 @@ def classify(text: str) -> Line:
     if found := _PLACED.match(text):
         file, line, column, other_line, other_column, severity, rest = found.groups()
         # gold reports in the same form.
-        if _is_source_file(file, has_column=bool(column)) and not rest.startswith("undefined reference"):
+        if is_source_file(file, has_column=bool(column)) and not rest.startswith("undefined reference"):
             return _placed(place_of(file, line or other_line, column or other_column), severity, rest)
     if text.startswith(("cc1plus: note: ", "cc1: note: ")):
         return Line(Part.NOTE, text.partition("note: ")[2])
     found = _UNPLACED.match(text)
     return _unplaced(found, text) if found else Line(Part.OTHER, text)
-
-
-def _is_source_file(path: str, *, has_column: bool) -> bool:
-    """Other tools write `file:1: error:` too, and so does a time of day. Some headers have no extension."""
-    name = path.replace("\\", "/").rpartition("/")[2]
-    return bool(_C_FAMILY.search(name)) or ("." not in name and name != path and (has_column or "include" in path))
 
 
 def _placed(place: Frame, severity: str | None, text: str) -> Line:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from viewer.model import Frame, Kind, Language, Note, Trace
 from viewer.parsing.cursor import Cursor, StackDraft, built
@@ -74,8 +75,7 @@ class _Fault:
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:
-    text = without_project(next(cursor).strip())
-    found = next(filter(None, (form.match(text) for form in _FORMS)), None)
+    found = _recognise(next(cursor))
     if found is None:
         return
     if found.re is _GNU:
@@ -91,12 +91,19 @@ def read(cursor: Cursor) -> Iterator[Trace]:
         yield from _read_apple(cursor, _Fault(found["fault"], found["symbol"].strip("'")))
     elif found.re is _NVLINK:
         fault = _Fault(found["fault"], found["symbol"])
-        fault.add_place(text, Frame(module=found["where"]), log_line)
+        fault.add_place(found[0], Frame(module=found["where"]), log_line)
         yield fault.trace(cursor)
     else:
         yield _read_lld(cursor, found).trace(cursor)
 
 
+@lru_cache(4096)
+def _recognise(raw: str) -> re.Match[str] | None:
+    text = without_project(raw.strip())
+    return next(filter(None, (form.match(text) for form in _FORMS)), None)
+
+
+@lru_cache(4096)
 def _gnu_place(where: str) -> Frame:
     """From `a.o:a.cc:(.text+0xa)`, `/src/a.cc:4` or `a.o:a.cc:function main`."""
     where, _, named = where.partition(":function ")
@@ -110,8 +117,8 @@ def _read_gnu(cursor: Cursor) -> Iterator[Trace]:
     """GNU ld names a function once for all the references in it."""
     function = None
     for text in cursor:
-        found = _GNU.match(text.strip())
-        if not found:
+        found = _recognise(text)
+        if not found or found.re is not _GNU:
             continue
         if found["function"] and cursor.taken:
             return

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from viewer.model import Frame, Trace
 from viewer.parsing.cursor import Cursor
@@ -27,7 +28,7 @@ _WARNINGS = ("warn", "警告")
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:
-    found = _PLACED.match(without_project(next(cursor).strip()))
+    found = _placed(next(cursor))
     if found and found[5]:
         is_warning = found[4].lower().startswith(_WARNINGS)
         place = place_of(*found.group(1, 2, 3))
@@ -40,19 +41,26 @@ def read(cursor: Cursor) -> Iterator[Trace]:
     requests: list[tuple[Frame, Frame, int]] = []
     oldest_first = False
     for place, text, log_line in _notes(cursor, diagnostic):
-        name = _QUOTED.match(text)
-        words = text[: name.start(1)] + text[name.end(1) :] if name else text
-        speaks_of_template = _TEMPLATE.search(words)
+        name, is_chained = _meaning(text)
         bindings = _read_bindings(cursor, diagnostic)
-        if name and speaks_of_template and _COMPILING.search(words):
-            requests.append((Frame(name[1], bindings=bindings), place, log_line))
-        elif not name and speaks_of_template and re.search("[(（]", words):
+        if name and is_chained:
+            requests.append((Frame(name, bindings=bindings), place, log_line))
+        elif is_chained:
             oldest_first = True
         else:
             diagnostic.add_note(text, place, log_line)
     for request in reversed(requests) if oldest_first else requests:
         diagnostic.add_request(*request)
     yield diagnostic.trace(cursor)
+
+
+@lru_cache(4096)
+def _meaning(text: str) -> tuple[str | None, bool]:
+    """The name that a note quotes, and whether the note is part of the chain."""
+    if not (quoted := _QUOTED.match(text)):
+        return None, bool(_TEMPLATE.search(text) and re.search("[(（]", text))
+    words = text[: quoted.start(1)] + text[quoted.end(1) :]
+    return quoted[1], bool(_TEMPLATE.search(words) and _COMPILING.search(words))
 
 
 def _notes(cursor: Cursor, diagnostic: Diagnostic) -> Iterator[tuple[Frame, str, int]]:
@@ -63,13 +71,12 @@ def _notes(cursor: Cursor, diagnostic: Diagnostic) -> Iterator[tuple[Frame, str,
     indent = ""
     for raw in cursor:
         text = without_project(raw.strip())
-        if found := _PLACED.match(text):
+        if found := _placed(raw):
             if found["foreign"] or (found[5] and not _repeats(found, diagnostic)):
                 return
             place, text = place_of(*found.group(1, 2, 3)), found["text"]
             indent = raw.removesuffix(raw.lstrip())
-        is_note = (indent and raw.startswith(indent)) or re.search("['\"“„«]", text) or _TEMPLATE.search(text)
-        if place is not None and (found or is_note):
+        if place is not None and (found or (indent and raw.startswith(indent)) or _meaning(text) != (None, False)):
             diagnostic.last_line = cursor.take()
             if text:
                 yield place, text, diagnostic.last_line
@@ -103,10 +110,15 @@ def _read_bindings(cursor: Cursor, diagnostic: Diagnostic) -> tuple[tuple[str, s
     return tuple(bindings)
 
 
+@lru_cache(4096)
+def _placed(raw: str) -> re.Match[str] | None:
+    return _PLACED.match(without_project(raw.strip()))
+
+
+@lru_cache(4096)
 def _bare(raw: str | None) -> str:
-    text = without_project((raw or "").strip())
-    return found["text"] if (found := _PLACED.match(text)) else text
+    return found["text"] if (found := _placed(raw or "")) else without_project((raw or "").strip())
 
 
 def _is_message(raw: str | None) -> bool:
-    return _PLACED.match((raw or "").strip()) is not None and " " in _bare(raw)
+    return _placed(raw or "") is not None and " " in _bare(raw)

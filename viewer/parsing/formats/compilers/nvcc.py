@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from viewer.model import Frame, Trace
 from viewer.parsing.cursor import Cursor
@@ -10,6 +11,7 @@ from viewer.parsing.formats.compilers.diagnostic import (
     Diagnostic,
     headless,
     is_carets,
+    is_source_file,
     named_frame,
     place_of,
     without_project,
@@ -17,7 +19,7 @@ from viewer.parsing.formats.compilers.diagnostic import (
 
 # a.cu(7): warning #177-D: variable "n" was declared but never referenced
 _DIAGNOSTIC = (
-    rf"(?:(?P<file>{PATH})\((?P<line>\d{{1,9}})\): (?=[a-z])|(?=[EW]\w+ #\d))"
+    rf"(?:(?P<file>{PATH})\((?P<line>\d{{1,9}})\): (?=[a-z])|(?=[EW]\w+ #\d+-D))"
     r"(?P<severity>(?:catastrophic |internal )?[Ee]rror|[Ww]arning|note|remark)(?: (?P<option>#\d+(?:-D)?))? ?: *"
 )
 # instantiation of class "A<T> [with T=int]" at line 9 of a.cu
@@ -36,14 +38,13 @@ _TEST_FAILURES = ("Expected", "Value of:", "Failed")
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:
-    opening = without_project(next(cursor).strip())
-    found = BODY.match(opening)
+    opening, found = _recognise(next(cursor))
     if found and found["request"]:
         cursor.back()
         diagnostic = headless(cursor.log_line)
     elif found and found["severity"] not in (None, "note", "remark"):
         text = opening[found.end() :]
-        if text.startswith(_TEST_FAILURES):
+        if text.startswith(_TEST_FAILURES) or not is_source_file(found["file"] or ".cu", has_column=True):
             return
         place = place_of(found["file"], found["line"])
         is_warning = found["severity"].endswith("arning")
@@ -54,13 +55,18 @@ def read(cursor: Cursor) -> Iterator[Trace]:
     yield diagnostic.trace(cursor)
 
 
+@lru_cache(4096)
+def _recognise(raw: str) -> tuple[str, re.Match[str] | None]:
+    text = without_project(raw.strip())
+    return text, BODY.match(text)
+
+
 def _read_rest(cursor: Cursor, diagnostic: Diagnostic) -> None:
     own_file = diagnostic.chain.frames[0].file
     waiting: Frame | None = None  # a name whose place is on the next line
     is_adjacent = True
     for raw in cursor:
-        text = without_project(raw.strip())
-        found = BODY.match(text)
+        text, found = _recognise(raw)
         if not found:
             is_adjacent = _add_plain(cursor, diagnostic, text, is_adjacent=is_adjacent)
             if not is_adjacent:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from viewer.model import Kind, Trace
 from viewer.parsing.cursor import Cursor
 from viewer.parsing.formats.exits.facts import facts_in, with_facts
+from viewer.parsing.prefixes import split_prefix
 from viewer.parsing.syntax.alternatives import any_of
 
 _SIGNAL = (
@@ -72,7 +73,8 @@ def read(cursor: Cursor) -> Iterator[Trace]:
 def _ends_a_sentence(found: re.Match[str]) -> bool:
     """A lone word such as "Aborted" is a shell's only if nothing but a prefix stands before it."""
     is_lone = "alone" in found.groupdict() and "(" not in found[0]
-    return is_lone and found.string[: found.start()].rstrip(" :")[-1:].isalpha()
+    front = found.string[split_prefix(found.string)[0] : found.start()]
+    return is_lone and front.rstrip(" :")[-1:].isalnum()
 
 
 def _trace(cursor: Cursor, form: _Form, found: re.Match[str]) -> Trace:

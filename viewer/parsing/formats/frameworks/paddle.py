@@ -66,7 +66,10 @@ def _read_section(cursor: Cursor, section: str, lines: list[str]) -> tuple[Stack
     stack = _read_numbered(cursor, lines)
     if section:
         return built(stack, outermost_first=section == "C++ Traceback")
-    return built(stack, outermost_first=not (stack.frames and _is_old_layout(cursor, stack.frames)))
+    # One line such as "12 paddle::Tensor objects" proves nothing.
+    if sum(2 if frame.address else 1 for frame in stack.frames) < 2:
+        return ()
+    return built(stack, outermost_first=not _is_old_layout(cursor, stack.frames))
 
 
 def _is_old_layout(cursor: Cursor, frames: list[Frame]) -> bool:

@@ -36,7 +36,7 @@ def read(cursor: Cursor) -> Iterator[Trace]:
         message = "\n".join([*lines, f"panicked at {place}" if place else ""]).strip()
         title = f"panic: {lines[0]}" if lines else "panic"
         yield cursor.trace(Kind.CRASH, title, message, built(stack), details=(("thread", thread),))
-    elif stack.frames:
+    elif len(stack.frames) > (0 if heading else 1):
         yield cursor.trace(Kind.DUMP, "Backtrace", "", built(stack))
 
 

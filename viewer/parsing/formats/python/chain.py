@@ -45,6 +45,7 @@ def read_chain(cursor: Cursor, frame_reader: FrameReader = read_frames) -> Itera
         headings += 1
     cursor.rewind()
     has_heading = headings > 0
+    is_plain = 'File "' in (cursor.peek() or "")
     reader = _Reader(cursor, frame_reader)
     is_whole = reader.read(has_heading=has_heading)
     chain = reader.chain
@@ -54,7 +55,9 @@ def read_chain(cursor: Cursor, frame_reader: FrameReader = read_frames) -> Itera
     severity = Severity.WARNING if _was_survived(chain[-1], before) else Severity.ERROR
     if not has_heading and len(chain) == 1 and not chain[0].lines and not chain[0].attached:
         chain[0].role = Role.THREAD
-        yield cursor.trace(Kind.DUMP, "Python stack", before.strip(), tuple(chain[0].stacks()), severity=severity)
+        # One frame in IPython's or rich's form could be a sentence.
+        if is_plain or len(chain[0].frames) > 1:
+            yield cursor.trace(Kind.DUMP, "Python stack", before.strip(), tuple(chain[0].stacks()), severity=severity)
         return
     if headings > 1:
         chain += untangled(chain[0], headings)

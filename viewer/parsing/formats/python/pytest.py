@@ -36,7 +36,9 @@ def read(cursor: Cursor) -> Iterator[Trace]:
         cursor.start_earlier(lambda text: not text or has_margin(text))
     entries = _Entries(cursor)
     entries.read()
-    if any(raised.frames or raised.attached for raised in entries.chain):
+    # With nothing around it, one line such as `config.py:12: in progress` proves nothing.
+    evidence = sum(len(raised.frames) + 2 * len(raised.attached) for raised in entries.chain)
+    if evidence > (0 if heading or entries.chain[0].lines else 1):
         details = (("test", heading[1]),) if heading else ()
         yield exception_trace(cursor, entries.chain, details, truncated=not entries.chain[-1].lines)
 
