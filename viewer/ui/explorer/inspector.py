@@ -50,6 +50,7 @@ class Inspector(QWidget):
         self.text = NameText(context, "Name")
         self.comparison = Comparison(context)
         self.tabs = QTabBar()
+        self.tabs.setExpanding(False)
         self.tabs.setAccessibleName("View")
         self.note = plain.label(wrap=True)
         self._notice = plain.bar(self.note, look="notice")
