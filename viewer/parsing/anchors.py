@@ -11,6 +11,7 @@ from viewer.parsing import clean
 from viewer.parsing.format import Format, Parser
 from viewer.parsing.formats import FORMATS
 from viewer.parsing.lines import Anchor, Anchors
+from viewer.parsing.prefixes import MAX_PREFIX_LENGTH
 
 _CUES = tuple(dict.fromkeys((*(cue for format in FORMATS for cue in format.cues), *clean.CUES)))
 _SIGNS = tuple(sign for format in FORMATS for sign in format.cues + format.hints)
@@ -21,6 +22,7 @@ _ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
 
 _TIGHT_TAG = re.compile(r"(?:(?:[^\s<\"']*+\s++){0,8}?(?:\d{1,3}>|\[[\w,]+\](?:<std\w+>)?:))++(?=\S)")
 _MAX_TAG_END = 200
+_LONG_LINE = 4000
 
 
 def cues() -> tuple[str, ...]:
@@ -50,6 +52,13 @@ def find_anchors(texts: list[str]) -> list[Anchors]:
     return [found[outline] for outline in outlines] if texts else []
 
 
+def _search(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
+    """In a long line only the start is tried, so that no pattern can take more than linear time."""
+    if len(text) < _LONG_LINE:
+        return pattern.search(text)
+    return next(filter(None, (pattern.match(text, start) for start in range(MAX_PREFIX_LENGTH))), None)
+
+
 def _encoded(texts: list[str]) -> bytes:
     return ("\n".join(texts) + "\n").encode(errors="replace")
 
@@ -63,8 +72,8 @@ def _anchors_in(text: str, owners: frozenset[int]) -> Anchors:
     for owner in sorted(owners):
         format = FORMATS[owner]
         parser = parser_of(format)
-        heading = parser.HEADING and parser.HEADING.search(text)
-        body = parser.BODY and parser.BODY.search(text)
+        heading = parser.HEADING and _search(parser.HEADING, text)
+        body = parser.BODY and _search(parser.BODY, text)
         if heading and not (body and body.start() < heading.start()):
             anchors.append(Anchor(len(text) - heading.start(), True, format))
         elif body:

@@ -32,7 +32,7 @@ def clean(texts: list[str], numbers: Sequence[int]) -> Rows:
         if is_needed(joined):
             texts, numbers = step(texts, numbers)
             joined = "\n".join(texts)
-    return texts, numbers
+    return texts, list(numbers)
 
 
 def _each_line(split: Callable[[str], list[str]]) -> Callable[[list[str], Sequence[int]], Rows]:

@@ -9,6 +9,7 @@ from viewer.parsing.lines import Lines
 # A trace ends after this many lines in a row that its parser did not take. A blank line counts as a quarter.
 PATIENCE = 10
 MAX_TITLE_LENGTH = 300
+_MAX_LINES_EARLIER = 16
 
 
 def shortened(title: str) -> str:
@@ -91,7 +92,9 @@ class Cursor:
 
     def start_earlier(self, belongs: Callable[[str], object]) -> None:
         """Before the first step: begin at the lines just above that belong to the trace, but have no cue."""
-        while self._start and not self._claimed[self._start - 1] and belongs(self._texts[self._start - 1].lstrip()):
+        for text in self.behind(_MAX_LINES_EARLIER):
+            if not belongs(text.lstrip()):
+                break
             self._start -= 1
             self._index = self._start - 1
             self.front = ""

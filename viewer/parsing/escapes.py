@@ -46,7 +46,8 @@ def _open_quoted(line: str) -> list[str]:
     if line.count("\\n") < 2 or re.match(r"""[^"']*(?:#\d+ |\d \| |\w = )|\s+\w+=""", line):
         return [line]
     if not re.search(
-        r"""\\n(?:['"], ?['"])?(?:\\[nt]| )*+(?:File \\*"|at |\[bt\]|#\d|\d+[ :#]|@ |frame #|\S+:\d)""", line
+        r"""\\n(?:['"], ?['"])?(?:\\[nt]| ){0,24}+(?:File \\*"|at |\[bt\]|#\d|\d+[ :#]|@ |frame #|[\w./-]{1,200}:\d)""",
+        line,
     ):
         return [line]
     # The entries of a list, as `traceback.format_exception` returns, follow one another.

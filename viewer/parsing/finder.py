@@ -26,7 +26,7 @@ MAX_HIT_GAP = 100
 # A process that says nothing for this many lines, plus a few for each other process, has finished its trace.
 MAX_SILENCE = 1000
 # A passage grows through these sizes while its traces do not fit. A trace longer than the last is read in parts.
-PASSAGE_SIZES = (1 << 15, 1 << 18, 1 << 20)
+PASSAGE_SIZES = (1 << 15, 1 << 19, 1 << 20)
 
 
 @contextmanager

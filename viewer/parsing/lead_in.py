@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, insort
 from collections import defaultdict
+from functools import lru_cache
 from operator import itemgetter
 
 from viewer.model import Kind, Role, Trace
@@ -29,6 +30,7 @@ _MAX_SEARCHED = 1000
 KINDS = frozenset((Kind.CRASH, Kind.EXCEPTION, Kind.DUMP, Kind.CHECKER))
 
 
+@lru_cache(1024)
 def _is_error(text: str) -> bool:
     # Most lines are let go by the quicker test.
     is_likely = "ailed" in text or "(): " in text or "termina" in text or not is_log_line(text) or text[0] == "F"
@@ -87,10 +89,16 @@ def with_error(trace: Trace, lines: Lines, indexes: list[int]) -> Trace:
     if len(fresh) > MAX_MESSAGE_LINES:
         fresh[MAX_MESSAGE_LINES:] = [f"… and {len(fresh) - MAX_MESSAGE_LINES} more lines"]
     message = "\n".join([*fresh, trace.message]).rstrip()
-    trace = trace._replace(message=message, first_line=min(trace.first_line, lines.numbers[indexes[0]]))
-    if trace.title.startswith(_BARE_TITLES):
-        reason = next(filter(_is_error, reversed(texts)), "")
-        trace = trace._replace(title=shortened(_BEFORE_REASON.sub("", reason)) or trace.title, kind=Kind.CRASH)
-        if len(trace.stacks) == 1:
-            trace = trace._replace(stacks=(trace.stacks[0]._replace(role=Role.FAILURE),))
-    return trace
+    first_line = min(trace.first_line, lines.numbers[indexes[0]])
+    if not trace.title.startswith(_BARE_TITLES):
+        return trace._replace(message=message, first_line=first_line)
+    title = _reason_in(next(filter(_is_error, reversed(texts)), "")) or trace.title
+    stacks = trace.stacks
+    if len(stacks) == 1 and stacks[0].role is Role.THREAD:
+        stacks = (stacks[0]._replace(role=Role.FAILURE),)
+    return trace._replace(message=message, first_line=first_line, title=title, kind=Kind.CRASH, stacks=stacks)
+
+
+@lru_cache(1024)
+def _reason_in(error: str) -> str:
+    return shortened(_BEFORE_REASON.sub("", error))

@@ -30,12 +30,13 @@ class Lines:
         self.whole = whole  # with their prefixes
         self.claimed = bytearray(len(padded))  # 1 where a trace took the line
 
-    def select(self, indexes: Sequence[int]) -> "Lines":
+    def select(self, indexes: Sequence[int], padded: list[str]) -> "Lines":
+        """Some of the lines, with their texts taken from `padded`."""
         return Lines(
-            [self.padded[index] for index in indexes],
-            [self.numbers[index] for index in indexes],
-            [self.anchors[index] for index in indexes],
-            [self.whole[index] for index in indexes],
+            list(map(padded.__getitem__, indexes)),
+            list(map(self.numbers.__getitem__, indexes)),
+            list(map(self.anchors.__getitem__, indexes)),
+            list(map(self.whole.__getitem__, indexes)),
         )
 
     def free_anchors(self) -> Iterator[int]:

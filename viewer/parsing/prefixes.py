@@ -1,7 +1,7 @@
 """What is known about prefixes in general: which of their parts change by the line, and which name a process."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
@@ -47,7 +47,7 @@ _ORIGINS = (
 _HOST = (
     r"\[([A-Za-z][\w-]*): ?\d+[ :\d]*\]|\d:\d\d\S* ([\w.-]+) [\w./@-]+\[\d+\]:|([a-z][\w.-]*): \[rank|host=([\w.-]+)"
 )
-_MAX_PREFIX_LENGTH = 400
+MAX_PREFIX_LENGTH = 400
 
 
 class Origin(NamedTuple):
@@ -68,15 +68,16 @@ _LOG_LINE = rf"\s*(?:\[?{TIME}|\[?{LEVEL}(?<=[A-Z]{{3}})[\]: ]|\[ *\d+\.\d+\]|\d
 
 def split_prefix(line: str) -> tuple[int, str]:
     """The length of a line's well-known prefixes, and the origin that they name."""
-    found = _pattern(_KNOWN_PREFIX).match(line, 0, _MAX_PREFIX_LENGTH)
+    found = _pattern(_KNOWN_PREFIX).match(line, 0, MAX_PREFIX_LENGTH)
     return (found.end(), origin_in(found[0]).name) if found else (0, "")
 
 
+@lru_cache(1 << 13)
 def origin_in(prefix: str) -> Origin:
     for source, noun in _ORIGINS:
-        if found := _pattern(source).search(prefix, 0, _MAX_PREFIX_LENGTH):
+        if found := _pattern(source).search(prefix, 0, MAX_PREFIX_LENGTH):
             value = found[found.lastindex or 0]
-            host = _pattern(_HOST).search(prefix, 0, _MAX_PREFIX_LENGTH)
+            host = _pattern(_HOST).search(prefix, 0, MAX_PREFIX_LENGTH)
             rank = int(value) if noun == "rank" else None
             return Origin(f"{noun} {value}".lstrip(), rank, host[host.lastindex or 0] if host else "")
     return Origin()

@@ -10,9 +10,8 @@ from itertools import compress, count, islice
 from typing import NamedTuple
 
 from viewer.parsing.lines import ZEROS, Lines
-from viewer.parsing.prefixes import CHANGING, LEVEL, split_prefix
+from viewer.parsing.prefixes import CHANGING, LEVEL, MAX_PREFIX_LENGTH, split_prefix
 
-MAX_PREFIX_LENGTH = 400
 MAX_SHAPES = 16
 _MAX_EXAMPLES = 2000
 _MAX_ECHOES = 16

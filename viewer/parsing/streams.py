@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import compress, groupby, islice, pairwise, repeat
+from itertools import compress, filterfalse, groupby, islice, pairwise, repeat
 from operator import not_
 
 from viewer.parsing.lines import Anchors, Lines
@@ -15,52 +15,61 @@ _ADOPTION_REACH = 64
 _SAMPLE_SIZE = 64
 
 Key = tuple[Hashable, ...]
+Matches = dict[int, re.Match[str]]  # by index, ascending
 
 
 def split_streams(passage: Lines) -> list[Lines]:
     shapes = infer_shapes(passage)
     if not shapes:
         return [passage]
-    matches = _match(passage, shapes)
+    groups = _match(passage, shapes)
     # What only one line has in front of it is no prefix, but the rest of some other output.
-    uses = Counter(match.re.groups for match in matches if match)
-    if 1 in uses.values():
-        matches = _match(passage, shapes := [shape for shape in shapes if uses[shape.groups] != 1])
+    if lonely := {field_count for field_count, matches in groups.items() if len(matches) == 1}:
+        groups = _match(passage, [shape for shape in shapes if shape.groups not in lonely])
     peeled = list(passage.padded)
     keys: list[Key] = [()] * len(peeled)
-    # Shapes with as many fields are judged together, since one process may print several.
-    for field_count in {shape.groups for shape in shapes}:
-        found = {index: match for index, match in enumerate(matches) if match and match.re.groups == field_count}
-        for (index, match), key in zip(found.items(), _keys(passage, found), strict=False):
-            peeled[index], keys[index] = peeled[index][match.end() :], key
+    for matches in groups.values():
+        for index, end, key in zip(matches, map(re.Match.end, matches.values()), _keys(passage, matches), strict=False):
+            peeled[index] = peeled[index][end:]
+            keys[index] = key
     _adopt_first_lines(passage, keys)
     _adopt_message_heads(peeled, keys)
     members: dict[Key, list[int]] = defaultdict(list)
     for index, key in enumerate(keys):
         members[key].append(index)
-    lines = Lines(peeled, passage.numbers, passage.anchors, passage.whole)
-    return [lines.select(indexes) for indexes in members.values()]
+    return [passage.select(indexes, peeled) for indexes in members.values()]
 
 
-def _match(lines: Lines, shapes: list[re.Pattern[str]]) -> list[re.Match[str] | None]:
-    """Each line's prefix, by the first shape that fits and leaves what a format recognised."""
-    matches: list[re.Match[str] | None] = [None] * len(lines.texts)
+def _match(lines: Lines, shapes: list[re.Pattern[str]]) -> dict[int, Matches]:
+    """Each line's prefix, by the first shape that fits and leaves what a format recognised.
+
+    Shapes with as many fields are kept and judged together, since one process may print several.
+    """
+    groups: dict[int, Matches] = {}
+    texts, anchors = lines.texts, lines.anchors
+    free: Sequence[int] = range(len(texts))
     for shape in shapes:
-        for index, (text, anchors) in enumerate(zip(lines.texts, lines.anchors, strict=True)):
-            if matches[index] or not (found := shape.match(text)):
-                continue
-            if not anchors or len(text) - found.end() >= anchors[0].length or anchors[0].format.last_resort:
-                matches[index] = found
-    return matches
+        matches = {
+            index: found
+            for index, found in zip(free, map(shape.match, map(texts.__getitem__, free)), strict=True)
+            if found
+            and (
+                not (own := anchors[index]) or found.endpos - found.end() >= own[0].length or own[0].format.last_resort
+            )
+        }
+        free = list(filterfalse(matches.__contains__, free))
+        earlier = groups.get(shape.groups)
+        groups[shape.groups] = dict(sorted((earlier | matches).items())) if earlier else matches
+    return groups
 
 
-def _keys(lines: Lines, matches: dict[int, re.Match[str]]) -> Iterator[Key]:
+def _keys(lines: Lines, matches: Matches) -> Iterator[Key]:
     """Whose each line is: the number of its fields, and those that name a process rather than count or measure."""
     columns = list(zip(*map(re.Match.groups, matches.values()), strict=True))
     if not columns:
         return repeat(())
-    anchors = [lines.anchors[index] for index in matches]
-    headings = [line[0].is_heading for line in anchors if line]
+    anchors = list(map(lines.anchors.__getitem__, matches))
+    headings = [line[0].is_heading for line in filter(None, anchors)]
     chosen: list[Sequence[str]] = []
     for variety, column in sorted((len(set(column)), column) for column in columns):
         if (

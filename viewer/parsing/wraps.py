@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import compress, pairwise
+from itertools import compress, count, pairwise
 
 from viewer.parsing.anchors import find_anchors
 from viewer.parsing.lines import ZEROS, Lines
@@ -31,9 +31,8 @@ class LayoutRepair:
     def apply(self, lines: Lines) -> Lines:
         lines = _drop_doubled_blanks(lines)
         for width, breaks in _possible_wraps(lines):
-            joined, evidence = _join(lines, breaks, width)
-            if evidence >= _SURE or self._when_in_doubt:
-                return joined
+            if self._when_in_doubt or _total_evidence(lines, breaks, width) >= _SURE:
+                return _join(lines, breaks, width)
             self.had_doubts = True
         return lines
 
@@ -52,7 +51,7 @@ def _drop_doubled_blanks(lines: Lines) -> Lines:
         blanks = 0 if text else blanks + 1
         if blanks % 2 == 0:
             kept.append(index)
-    return lines.select(kept)
+    return lines.select(kept, lines.padded)
 
 
 def _possible_wraps(lines: Lines) -> Iterator[tuple[int, set[int]]]:
@@ -61,24 +60,24 @@ def _possible_wraps(lines: Lines) -> Iterator[tuple[int, set[int]]]:
     # Prose around a pasted trace may be longer than its lines.
     widths = range(max(longest, MIN_WIDTH), MAX_WIDTH + 1)
     counts = Counter(filter(widths.__contains__, lengths))
-    for width, count in counts.most_common(2):
-        if count > sum(number for length, number in counts.items() if length > width):
+    for width, full in counts.most_common(2):
+        if full > sum(number for length, number in counts.items() if length > width):
             breaks = _breaks(lines, lengths, width)
-            if 2 * len(breaks) >= count:
+            if 2 * len(breaks) >= full:
                 yield width, breaks
 
 
 def _breaks(lines: Lines, lengths: list[int], width: int) -> set[int]:
     """The lines that go on in the next one, if the text was wrapped at this width."""
     texts = lines.texts
-    full = [index for index in range(len(texts) - 1) if lengths[index] == width and _may_go_on(lines, index)]
+    full = _open_ended(lines, lengths, width)
     if all(texts[index][:_START_LENGTH] == texts[index + 1][:_START_LENGTH] for index in full):
         return set()
     firsts = {text[:_START_LENGTH] for text, above in zip(texts, [0, *lengths], strict=False) if above < width - 1}
     starts = {first.translate(ZEROS) for first in firsts}
     # An editor may have dropped a blank at the end of a piece.
     if not any(lines.padded[index].endswith(" ") for index in full):
-        full += (index for index in range(len(texts) - 1) if lengths[index] == width - 1 and _may_go_on(lines, index))
+        full += _open_ended(lines, lengths, width - 1)
     breaks: set[int] = set()
     depth, recognised = 0, False
     for index in sorted(full):
@@ -99,6 +98,14 @@ def _breaks(lines: Lines, lengths: list[int], width: int) -> set[int]:
         if goes_on:
             breaks.add(index)
     return breaks
+
+
+def _open_ended(lines: Lines, lengths: list[int], length: int) -> list[int]:
+    """The lines of this length that the next line might continue. Many processes repeat the same pair."""
+    indexes = list(compress(range(len(lengths) - 1), map(length.__eq__, lengths)))
+    pairs = [(lines.padded[index], lines.padded[index + 1]) for index in indexes]
+    verdicts = {pair: _may_go_on(lines, index) for pair, index in dict(zip(pairs, indexes, strict=True)).items()}
+    return list(compress(indexes, map(verdicts.__getitem__, pairs)))
 
 
 def _may_go_on(lines: Lines, index: int) -> bool:
@@ -134,22 +141,27 @@ def _depth(text: str) -> int:
     return sum(map(text.count, "([{<‘")) - sum(map(text.count, ")]}>’")) + text.count("->")
 
 
-def _join(lines: Lines, breaks: set[int], width: int) -> tuple[Lines, int]:
-    """The joined lines, and the evidence for them."""
-    count = len(lines.texts)
-    spans = list(pairwise([*(index for index in range(count) if index - 1 not in breaks), count]))
-    padded = [
-        "".join(piece.ljust(width) for piece in lines.padded[start : stop - 1]) + lines.padded[stop - 1]
-        for start, stop in spans
-    ]
+def _glued(lines: Lines, start: int, stop: int, width: int) -> str:
+    return "".join(piece.ljust(width) for piece in lines.padded[start : stop - 1]) + lines.padded[stop - 1]
+
+
+def _join(lines: Lines, breaks: set[int], width: int) -> Lines:
+    size = len(lines.texts)
+    spans = list(pairwise([*(index for index in range(size) if index - 1 not in breaks), size]))
+    padded = [_glued(lines, start, stop, width) for start, stop in spans]
     whole = [lines.prefix(start) + text for (start, _), text in zip(spans, padded, strict=True)]
-    joined = Lines(padded, [lines.numbers[start] for start, _ in spans], find_anchors(padded), whole)
-    evidence = {
-        lines.texts[start].translate(ZEROS): _evidence(lines, start, stop, bool(anchors))
-        for (start, stop), anchors in zip(spans, joined.anchors, strict=True)
-        if stop - start > 1
-    }
-    return joined, sum(evidence.values())
+    return Lines(padded, [lines.numbers[start] for start, _ in spans], find_anchors(padded), whole)
+
+
+def _total_evidence(lines: Lines, breaks: set[int], width: int) -> int:
+    """Lines that differ only in numbers count once."""
+    spans = {}
+    for start in sorted(breaks):
+        if start - 1 not in breaks:
+            stop = next(index for index in count(start) if index not in breaks) + 1
+            spans[lines.texts[start].translate(ZEROS)] = start, stop
+    anchors = find_anchors([_glued(lines, start, stop, width) for start, stop in spans.values()])
+    return sum(_evidence(lines, *span, bool(own)) for span, own in zip(spans.values(), anchors, strict=True))
 
 
 def _evidence(lines: Lines, start: int, stop: int, is_recognised: bool) -> int:

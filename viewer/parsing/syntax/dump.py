@@ -85,27 +85,36 @@ class Dump:
         for line in cursor:
             if not (text := line.lstrip()):
                 continue
-            if not (self._add(*numbered) if (numbered := parse(text)) else self._read_other(text)):
+            if numbered := parse(text):
+                number, frame = numbered
+                stack = self._stack
+                # Under a heading, a frame without a number can only go on.
+                if (stack is None or number is not None or not self.headings) and not (
+                    stack := self._choose(number, frame)
+                ):
+                    break
+                stack.add(frame, cursor.take())
+            elif not self._read_other(text):
                 break
 
-    def _add(self, number: int | None, frame: Frame) -> bool:
+    def _choose(self, number: int | None, frame: Frame) -> StackDraft | None:
+        """The stack that a frame belongs to. None if it starts another report."""
         stack = self._stack
         if number is not None:
             if stack is None or self._expected.get(stack) != number:
                 stack = self._stack_for(number)
                 if stack is None:
-                    return False
+                    return None
             self._expected[stack] = number + (-1 if self._layout.outermost_first else 1)
         elif stack is None:
             stack = self._begin()
-        elif not self.headings and starts_again(stack.frames, frame):
-            return False
+        elif starts_again(stack.frames, frame):
+            return None
         self._stack = stack
-        stack.add(frame, self._cursor.take())
-        return True
+        return stack
 
     def _stack_for(self, number: int) -> StackDraft | None:
-        """For a frame out of sequence. None if it starts another report."""
+        """For a frame out of sequence."""
         stack, backwards = self._stack, self._layout.outermost_first
         if stack is None:
             self.gaps |= number > 1 and not backwards

@@ -10,7 +10,7 @@ from viewer.parsing.syntax.native import PATH, counted_symbol_frame, signal_behi
 
 HEADING = re.compile(r"\*\*\* (?:BEGIN MANGLED STACK|Received signal \d)|======= Backtrace: =")
 BODY = re.compile(
-    rf"(?:#\d+ +)?(?=[\w.+-]*[/(]|\S+\.so){PATH}(?:\(.*\) ?| ?)\[0x[0-9a-f]+\]$"
+    rf"(?:#\d+ +)?(?<![\w.+-])(?=[\w.+-]*+[/(]|lib){PATH}(?:\(.*\) ?| ?)\[0x[0-9a-f]+\]$"
     r"|(?<![\w.-])(?<!\d:)\d{1,3} +(?=\S*[A-Za-z?])\S++\s+0x[0-9a-f]{9,16} "
 )
 
