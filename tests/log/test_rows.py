@@ -46,7 +46,7 @@ def test_rows_agree_in_every_direction_and_lose_nothing(data, texts, width):
     line = st.integers(0, len(texts) - 1)
     rows.subset = data.draw(st.none() | st.sets(line, min_size=1).map(sorted).map(Subset))
     spans = sorted(sorted(pair) for pair in data.draw(st.lists(st.tuples(line, line), max_size=3)))
-    rows.folds.update([trace(*span) for span in spans])
+    rows.folds.update(tuple(trace(*span) for span in spans))
     rows.folds.fold_all(data.draw(st.booleans()))
 
     forwards = list(rows.walk(rows.row_at(Position(0))))
@@ -62,23 +62,32 @@ def test_rows_agree_in_every_direction_and_lose_nothing(data, texts, width):
 
 def test_interleaved_traces_fold_as_one_under_the_gravest():
     folds = Folds(all_folded=True)
-    folds.update([trace(2, 6, Severity.WARNING), trace(4, 9), trace(12, 14)])
+    folds.update((trace(2, 6, Severity.WARNING), trace(4, 9), trace(12, 14)))
     assert folds.fold_at(8)[:4] == (2, 9, 0, 2)
     assert folds.fold_at(2).gravest.severity == Severity.ERROR
     assert folds.fold_at(10) is None
 
 
+def test_under_a_filter_a_fold_is_named_after_a_trace_that_passes():
+    rows, traces = rows_of("abcdefgh"), (trace(0, 5), trace(1, 6, Severity.WARNING))
+    rows.folds.update(traces)
+    for subset, name in ((None, traces[0]), (Subset([1, 3, 6]), traces[1]), (Subset([4]), None)):
+        rows.subset = subset
+        rows.folds.fold_all(True)
+        assert rows.trace_of_fold(rows.folds.fold_at(4)) == name
+
+
 def test_folds_follow_a_trace_that_grows_or_goes():
     folds, first = Folds(), trace(0, 2)
-    folds.update([first, trace(5, 6)])
-    folds.update([first, trace(5, 9)])
+    folds.update((first, trace(5, 6)))
+    folds.update((first, trace(5, 9)))
     assert folds.stretch_at(9).first_line == 5
-    folds.update([first])
+    folds.update((first,))
     assert (folds.stretch_at(5), folds.stretch_at(1).last_line) == (None, 2)
 
 
 def test_many_traces_are_taken_in_a_share_at_a_time():
-    folds, traces = Folds(), [trace(line, line + 1) for line in range(0, 75_000, 3)]
+    folds, traces = Folds(), tuple(trace(line, line + 1) for line in range(0, 75_000, 3))
     assert not folds.update(traces)
     while not folds.update(traces):
         pass

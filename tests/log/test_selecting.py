@@ -100,6 +100,7 @@ def test_a_screen_reader_gets_the_rows_in_view(log, numbered):
     interface = QAccessible.queryAccessibleInterface(log.view)
     text = interface.textInterface()
     assert interface.state().readOnly
+    assert interface.valueInterface() is None
     assert text.text(0, text.characterCount()).split("\n") == log.rows
     assert text.cursorPosition() == len("line 0\nl")
     assert text.offsetAtPoint(text.characterRect(9).center() - QPoint(2, 0)) == 9

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from viewer.document.rows.folds import Folds
+from viewer.document.rows.folds import Folds, Stretch
 from viewer.document.rows.lines import Lines
+from viewer.model import Trace
 
 if TYPE_CHECKING:
     from viewer.document.line_set import LineSet
@@ -51,6 +52,13 @@ class Rows:
 
     def wraps(self, line: int) -> bool:
         return bool(self.wrap_width) and not self.folds.fold_at(line)
+
+    def trace_of_fold(self, fold: Stretch) -> Trace | None:
+        """The trace that a fold is named after: under a filter, one that passes it."""
+        if self.shows(fold.gravest.first_line):
+            return fold.gravest
+        traces = self.folds.traces_from(self.row_at(Position(fold.first_line)).line, fold)
+        return next((trace for trace in traces if self.shows(trace.first_line)), None)
 
     def row_at(self, position: Position) -> Row:
         """The row that holds a position, else the next, else the last. There must be a row."""

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAccessibleWidget
 from shiboken6 import Shiboken
 
 from viewer.document.rows.mapping import Position, Row
+from viewer.ui.log.painter import fold_title
 
 if TYPE_CHECKING:
     from viewer.ui.log.view import LogView
@@ -24,7 +25,7 @@ class RowsText(QAccessibleTextInterface):
 
     def _row_text(self, row: Row) -> str:
         if fold := self._reading.rows.folds.fold_at(row.line):
-            return f"{fold.gravest.title} (folded)"
+            return f"{fold_title(self._reading.rows.trace_of_fold(fold))} (folded)"
         piece = self._reading.rows.lines.piece(row.line, row.piece)
         # Unwrapped, a line is read whole, however far the view has scrolled sideways.
         return piece.text[row.start : self._reading.rows.stop_of(row)] if self._screen.wrap else piece.text
@@ -67,11 +68,8 @@ class RowsText(QAccessibleTextInterface):
         self.addSelection(offset, offset)
 
     def selectionCount(self) -> int:
-        return int(self._reading.caret.selection is not None)
-
-    def selection(self, _index: int, /) -> tuple[int, int]:
-        start, stop = self._reading.caret.selection or (Position(0), Position(0))
-        return self._offset_of(start), self._offset_of(stop)
+        # PySide has no way to answer the question that would follow, for the selection's bounds.
+        return 0
 
     def addSelection(self, start: int, stop: int, /) -> None:
         self._reading.caret.place(self._position_of(start))
@@ -83,9 +81,6 @@ class RowsText(QAccessibleTextInterface):
 
     def removeSelection(self, _index: int, /) -> None:
         self.setCursorPosition(self.cursorPosition())
-
-    def attributes(self, _offset: int, /) -> tuple[str, int, int]:
-        return "", 0, self.characterCount()
 
     def scrollToSubstring(self, start: int, _stop: int, /) -> None:
         self._screen.bring_column_into_view(self._position_of(start))
@@ -112,8 +107,9 @@ class AccessibleView(QAccessibleWidget):
 
     def interface_cast(self, kind: QAccessible.InterfaceType, /) -> Any:
         # PySide cannot derive one class from both interfaces, so the text is an object of its own.
+        # It crashes on None, so every other kind gets a null pointer.
         is_text = kind == QAccessible.InterfaceType.TextInterface
-        return Shiboken.VoidPtr(Shiboken.getCppPointer(self._text)[0]) if is_text else None
+        return Shiboken.VoidPtr(Shiboken.getCppPointer(self._text)[0] if is_text else 0)
 
     def state(self) -> QAccessible.State:
         state = super().state()

@@ -70,7 +70,7 @@ class Movement:
     def _by_rows(self, count: int, extend: bool = False) -> None:
         self._rejoin_screen(extend)
         self._reading.caret.move_rows(count, extend)
-        self._reading.show_caret(sideways=extend)
+        self._reading.show_caret(sideways=extend, chosen=not extend)
 
     def _rejoin_screen(self, extend: bool) -> None:
         if not extend and (start := self._reading.starting_point()) != self._reading.caret.position:
@@ -82,17 +82,17 @@ class Movement:
         count = pages * max(screen.height - 1, 1)
         screen.scroll(count)
         caret.move_rows(count, extend)
-        self._reading.show_caret(sideways=extend)
+        self._reading.show_caret(sideways=extend, chosen=not extend)
 
     def _sideways(self, forwards: bool, by_word: bool, extend: bool) -> None:
         caret = self._reading.caret
         caret.place(caret.beside(caret.position, forwards, by_word), extend)
-        self._reading.show_caret()
+        self._reading.show_caret(chosen=not extend)
 
     def _to_edge_of_line(self, end: bool, extend: bool) -> None:
         caret = self._reading.caret
         caret.place(caret.line_at(caret.position)[end], extend)
-        self._reading.show_caret()
+        self._reading.show_caret(chosen=not extend)
 
     def to_edge_of_log(self, end: bool, extend: bool = False) -> None:
         caret, rows = self._reading.caret, self._rows
@@ -100,7 +100,7 @@ class Movement:
             caret.place(rows.end_of_line(rows.last_row().line) if end else Position(rows.line_at(0)), extend)
         else:
             caret.jump(rows.start_of(rows.last_row()) if end else Position(rows.line_at(0)))
-        self._reading.show_caret()
+        self._reading.show_caret(chosen=not extend)
         # While the log loads, its end is still moving.
         self._screen.sticks_to_end = end
 

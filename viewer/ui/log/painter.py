@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPen
 from viewer.document.rows.folds import Stretch
 from viewer.document.rows.mapping import Position, Row
 from viewer.document.rows.piece import Piece
-from viewer.model import Severity
+from viewer.model import Severity, Trace
 from viewer.ui.log.decoration import Decoration
 from viewer.ui.log.grid import Grid, color_of
 from viewer.ui.log.highlight import Ink, selection_tint, tint
@@ -25,7 +25,11 @@ _FOLD_TITLE_CHARACTERS = 300
 
 
 def severity_color(colors: Colors, severity: Severity) -> str:
-    return {Severity.ERROR: colors.error, Severity.WARNING: colors.warning}.get(severity, colors.faint)
+    return {Severity.ERROR: colors.error, Severity.WARNING: colors.warning}.get(severity, colors.muted)
+
+
+def fold_title(trace: Trace | None) -> str:
+    return " · ".join(filter(None, (trace.title, trace.origin))) if trace else "Within a trace that the filter hides"
 
 
 def gutter_width(reading: Reading, grid: Grid) -> int:
@@ -126,13 +130,14 @@ class RowPainter:
         selection = self._reading.caret.selection
         if selection and selection[0].line <= fold.last_line and selection[1] > Position(fold.first_line):
             self._grid.fill(self._gutter, self._area.width(), top, selection_tint(self._colors))
+        trace = self._rows.trace_of_fold(fold)
         size = counted(self._rows.index_of(fold.last_line + 1) - self._rows.index_of(fold.first_line), "line")
-        if fold.trace_count > 1:
+        if fold.trace_count > 1 and self._rows.subset is None:
             size = f"{counted(fold.trace_count, 'trace')}, {size}"
         room = min(max(self._reading.screen.width - len(size) - 3, 8), _FOLD_TITLE_CHARACTERS)
-        text = fold.gravest.title
+        text = fold_title(trace)
         title = Piece(text if len(text) <= room else text[: room - 1] + "…")
-        ink = Ink(severity_color(self._colors, fold.gravest.severity))
+        ink = Ink(severity_color(self._colors, trace.severity if trace else Severity.INFO))
         self._grid.write_piece(self._left, top, title, 0, len(title.text), ink)
         self._paint_badge(title.width + 1, top, size)
 

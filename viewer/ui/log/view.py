@@ -35,6 +35,7 @@ class LogView(QWidget):
         self.grid = Grid(reading.context.font)
         self._movement = movement
         self.decoration = Decoration(reading, self.update)
+        self._told_position = Position(0)
         self._wheel_remainder = [0.0, 0.0]
         self.setAccessibleName("Log text")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -42,7 +43,7 @@ class LogView(QWidget):
         self.setMinimumSize(QSize(120, 40))
         _offer_to_screen_readers()
         reading.changed.connect(self._fit)
-        reading.line_chosen.connect(self._tell_screen_reader)
+        reading.changed.connect(self._tell_screen_reader)
         reading.context.look_changed.connect(self._change_look)
 
     @property
@@ -76,9 +77,10 @@ class LogView(QWidget):
         )
 
     def _tell_screen_reader(self) -> None:
-        if QAccessible.isActive() and self.hasFocus():
+        if QAccessible.isActive() and self.hasFocus() and self._told_position != self.reading.caret.position:
             from viewer.ui.log.accessible import announce_caret
 
+            self._told_position = self.reading.caret.position
             announce_caret(self)
 
     def _change_look(self) -> None:
