@@ -59,9 +59,9 @@ class Sifting(Watched, ABC):
         """Blocks until it has caught up. False if it was cancelled or failed."""
         with self._changed:
             self._changed.wait_for(
-                lambda: self._cancelled or self.error or (self.done and not (self._stale or self._busy))
+                lambda: self._is_cancelled() or self.error or (self.done and not (self._stale or self._busy))
             )
-        return not (self._cancelled or self.error)
+        return not (self._is_cancelled() or self.error)
 
     @abstractmethod
     def _matchers(self) -> dict[str, Matcher[int]]: ...

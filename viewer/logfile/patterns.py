@@ -13,6 +13,10 @@ from viewer.logfile import pattern_cache
 
 Buffer = bytes | bytearray | memoryview
 
+# Not block mode: there Vectorscan 5.4.12 overruns its stack on patterns such as "(a+)+b" (its pull request 392).
+# Vectored mode never runs that code, scans as fast, and compiles five times faster.
+_WHOLE_TEXT = hyperscan.HS_MODE_VECTORED
+
 # Each match takes the GIL. Two threads that do so this often are slower than one, and so they take turns.
 DENSE_MATCHES_PER_SECOND = 200_000
 _dense_turn = threading.Lock()
@@ -37,13 +41,13 @@ class Patterns:
 
     def scan(self, data: Buffer, on_match: Any) -> None:
         """Calls `on_match(pattern, start, end, flags, context)` for each match, until that returns True."""
-        database = self.database(hyperscan.HS_MODE_BLOCK)
+        database = self.database(_WHOLE_TEXT)
         try:
             scratch = self._idle_scratch.pop()
         except IndexError:
             scratch = hyperscan.Scratch(database)
         with suppress(hyperscan.ScanTerminated):
-            database.scan(data, on_match, scratch=scratch)  # type: ignore[type-var]
+            database.scan([data], on_match, scratch=scratch)  # type: ignore[type-var]
         self._idle_scratch.append(scratch)
 
     def match_ends(self, data: Buffer) -> list[int]:
@@ -72,7 +76,7 @@ class Patterns:
                     break
         return bool(found)
 
-    def database(self, mode: int = hyperscan.HS_MODE_BLOCK) -> hyperscan.Database:
+    def database(self, mode: int = _WHOLE_TEXT) -> hyperscan.Database:
         if mode not in self._databases:
             with self._lock:
                 if mode not in self._databases:
@@ -80,9 +84,9 @@ class Patterns:
         return self._databases[mode]
 
     def _load(self, mode: int) -> hyperscan.Database:
-        if not self._keep_on_disk or mode != hyperscan.HS_MODE_BLOCK:
+        if not self._keep_on_disk or mode != _WHOLE_TEXT:
             return self._compile(mode)
-        key = repr((hyperscan.__version__, self._flags, self._expressions)).encode()  # type: ignore[attr-defined]
+        key = repr((hyperscan.__version__, mode, self._flags, self._expressions)).encode()  # type: ignore[attr-defined]
         if stored := pattern_cache.load(key):
             with suppress(hyperscan.error):  # damaged, or made for another processor
                 return hyperscan.loadb(stored, mode)
