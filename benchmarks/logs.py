@@ -22,26 +22,17 @@ _ORDINARY = (
     (1, "E", "storage_client.cc:142", "upload of chunk {x} timed out after {s} ms, will retry"),
 )
 # Words that traces have too, in lines that are none.
-_NEAR_MISSES = (
-    "0 errors and {s} warnings at line {n} of the manifest",
-    "Thread pool {d} has {s} workers waiting in the queue",
-    'File "part-{s}.tfrecord" was read, last call {f} ms ago',
-    "Traceback collection is off for request #{n} from 0x{x}",
-    "signal strength {f}, Check passed: {n} == {n}",
-    "ERROR budget at {f} percent; no Exception in {n} calls",
-    "stack size {n} required by the template for frame {s}",
-    "Aborted uploads: 0, panic threshold {s}, note that {n} remain",
-)
+_NEAR_MISSES = ("retry #1  after error: timeout", "buffer at 0x7f3a5c000000", 'File "w.bin" loaded')
 
 
 def big_log(gibibytes: int = 1) -> Path:
     """glog lines, about 9.4 million to the GiB, with about 1,000 traces from the tests' samples spread among them."""
-    return kept(f"glog-{gibibytes}g.log", lambda: _log(gibibytes, near_misses=0))
+    return kept(f"glog-{gibibytes}g.log", lambda: _log(gibibytes, near_misses=0, samples_per_gib=SAMPLES_PER_GIB))
 
 
 def near_miss_log() -> Path:
-    """The same, but one line in ten looks a little like part of a trace."""
-    return kept("near-miss-1g.log", lambda: _log(1, near_misses=0.1))
+    """No traces, but one line in ten looks a little like part of a trace."""
+    return kept("near-misses-1g.log", lambda: _log(1, near_misses=0.1, samples_per_gib=0))
 
 
 def kept(name: str, make: Callable[[], Iterable[bytes]]) -> Path:
@@ -65,7 +56,7 @@ def samples() -> list[list[bytes]]:
     return [each for each in usual if each]
 
 
-def _log(gibibytes: int, near_misses: float) -> Iterator[bytes]:
+def _log(gibibytes: int, near_misses: float, samples_per_gib: int) -> Iterator[bytes]:
     chance = random.Random(1)
     seconds = [_second(chance, near_misses) for _ in range(200)]
     formats = samples()
@@ -73,7 +64,7 @@ def _log(gibibytes: int, near_misses: float) -> Iterator[bytes]:
     while size < gibibytes * GIB:
         clock = b"%02d %02d:%02d:%02d" % (14 + second // 86400, second // 3600 % 24, second // 60 % 60, second % 60)
         text = chance.choice(seconds).replace(b"DD HH:MM:SS", clock)
-        if placed < size * SAMPLES_PER_GIB / GIB:
+        if placed < size * samples_per_gib / GIB:
             text += chance.choice(formats[placed % len(formats)])
             placed += 1
         size, second = size + len(text), second + 1

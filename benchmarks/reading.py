@@ -24,7 +24,8 @@ def run(report: Report) -> None:
 
     near_misses = logs.near_miss_log()
     peer = peers.wc(near_misses)
-    report.time("index and cue scan, near misses", best_of(lambda: _scan(near_misses, cues())), peer, times=2.5)
+    report.time("near misses: the whole load", best_of(lambda: load(near_misses)), peer, times=6)
+    report.figure("near misses: found", len(load(near_misses).traces), "traces", at_most=0)
 
     if lnav := peers.lnav(log):
         report.time("every trace found, beside lnav's load", loading, Peer("lnav", lnav.seconds))

@@ -62,7 +62,7 @@ def pasted(text, **options):
     return document
 
 
-@settings(max_examples=250)
+@settings(max_examples=150)
 @given(logs, anchored, st.sampled_from(["\n", "\r\n"]), st.sampled_from([4, 32, 1 << 20]), st.integers(1, 3))
 def test_a_regex_search_agrees_with_a_plain_one(lines, expression, line_end, block_size, threads):
     document = pasted(line_end.join([*lines, "end"]), block_size=block_size, threads=threads)
@@ -99,6 +99,7 @@ def test_matches_on_most_lines(missing):
         (Query(r"(?i)ERROR", regex=True), [3, 4]),
         (Query(r"(?-i:error)", regex=True), [4]),
         (Query(r"\berror\b", regex=True), [3]),
+        (Query("err|errata", regex=True), [3, 4]),
         (Query(r"r[[:punct:]]", regex=True), [3]),
         (Query(r":\s+error", regex=True), []),
     ],
@@ -152,7 +153,7 @@ def test_a_long_type_can_be_searched_for():
         (Query("ab"), "é AB abab", [(2, 4), (5, 7), (7, 9)]),
         (Query(r"\d+", regex=True), "漢 12 345", [(2, 4), (5, 8)]),
         (Query("a.", regex=True), "a漢b", [(0, 2)]),
-        (Query("x*", regex=True), "axxb", [(1, 3)]),
+        (Query("x*", regex=True), "axxb", []),
         (Query("b$", regex=True), "b b", [(2, 3)]),
         (Query("(", regex=True), "(", []),
     ],

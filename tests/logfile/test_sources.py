@@ -270,17 +270,17 @@ def test_standard_input(data, code, expected):
     assert expected in done.stdout + done.stderr
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs sparse files")
-def test_offsets_past_4_gib(opened, path):
-    with path.open("wb") as file:
+@pytest.mark.skipif(not os.access("/dev/shm", os.W_OK), reason="needs a file system whose holes cost nothing to read")
+def test_offsets_past_4_gib():
+    with tempfile.NamedTemporaryFile(dir="/dev/shm", buffering=0) as file:
         file.write(b"first\n")
         file.seek((4 << 30) + 12_345)
         file.write(b"end of the hole\n" + TEXT.encode())
-    log = opened(load=False).file
-    assert [block.line_count for block in log.scan(())] == [1, 1, 5]
-    assert log.line_size(1) == (4 << 30) + 12_345 + 15 - 6
-    assert log.read_part(1, log.line_size(1) - 4, 100) == "hole"
-    assert log.read_lines(1, 10, limit=100) == ["\0" * 100, *TEXT.splitlines()]
+        log = open_log(file.name)
+        assert [block.line_count for block in log.scan(())] == [1, 1, 5]
+        assert log.line_size(1) == (4 << 30) + 12_345 + 15 - 6
+        assert log.read_part(1, log.line_size(1) - 4, 100) == "hole"
+        assert log.read_lines(1, 10, limit=100) == ["\0" * 100, *TEXT.splitlines()]
 
 
 def test_a_huge_line_is_searched_from_end_to_end(opened):

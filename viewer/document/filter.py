@@ -8,13 +8,10 @@ from viewer.document.log import LogDocument
 from viewer.document.matching import HEAD_SIZE, matcher_for
 from viewer.document.origins import OriginMatcher, origin_of
 from viewer.document.query import Query
-from viewer.document.saving import save_lines, save_text
 from viewer.document.search import MangledFrames
 from viewer.document.sifting import Sifting, Window
 from viewer.logfile.scanning import Matcher
 from viewer.model import Kind, Severity, Trace
-
-__all__ = ["Filter", "Filtering", "save_lines", "save_text"]
 
 _LEVELS = {Severity.ERROR: Level.ERROR, Severity.WARNING: Level.WARNING, Severity.INFO: Level.INFO}
 
@@ -58,10 +55,10 @@ class Filtering(Sifting):
                 matched["include"].add(line, line < stop)
         kept, dropped = Bitmap(), Bitmap()
         for trace in traces:
-            if self._keeps(trace, matched):
-                kept.add(trace.first_line - start, self._lines_of(trace))
-            elif self._excludes(trace, matched):
+            if self._excludes(trace, matched):
                 dropped.add(trace.first_line - start, self._lines_of(trace))
+            elif self._keeps(trace, matched):
+                kept.add(trace.first_line - start, self._lines_of(trace))
 
         allowed = passing("origin") & ~dropped.mask(0, count)
         if "exclude" in matched:
@@ -72,15 +69,17 @@ class Filtering(Sifting):
 
     def _keeps(self, trace: Trace, matched: dict[str, Bitmap]) -> bool:
         def has(name: str) -> bool:
-            return name not in matched or matched[name].mask(trace.first_line, trace.last_line + 1) != 0
+            if name not in matched:
+                return True
+            inside = matched[name].mask(trace.first_line, trace.last_line + 1)
+            return bool(inside and inside & self._lines_of(trace))
 
         level = Level.FATAL if trace.kind is Kind.CRASH else _LEVELS[trace.severity]
         origin = self._filter.origin
         return (
-            has("include")
+            (not origin or trace.origin == origin or origin == self._origin_of_line(trace.first_line))
+            and has("include")
             and (level >= (self._filter.level or Level.DEBUG) or has("level"))
-            and (not origin or trace.origin == origin or origin == self._origin_of_line(trace.first_line))
-            and not self._excludes(trace, matched)
         )
 
     def _excludes(self, trace: Trace, matched: dict[str, Bitmap]) -> bool:

@@ -3,8 +3,9 @@
 from enum import IntEnum
 
 from viewer.document.line_set import all_of
-from viewer.document.matching import Pieces, QueryMatcher, match_head
+from viewer.document.matching import QueryMatcher, match_head
 from viewer.document.query import Query
+from viewer.logfile.scanning import Pieces
 
 
 class Level(IntEnum):

@@ -4,12 +4,15 @@ import threading
 import time
 from functools import partial
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from viewer.document.watched import Watched
 from viewer.logfile.errors import LogError, ReplacedError
 from viewer.logfile.log_file import LogFile
 from viewer.model import Trace
-from viewer.parsing.finder import TraceFinder, cues
+
+if TYPE_CHECKING:
+    from viewer.parsing.finder import TraceFinder
 
 FOLLOW_SECONDS = 0.1
 STREAM_SECONDS = 0.05
@@ -164,6 +167,8 @@ class LogDocument(Watched):
 
     def _scan(self) -> bool:
         """False if the file was replaced meanwhile."""
+        from viewer.parsing.finder import TraceFinder, cues  # not needed for the first screen
+
         finder = self._finder = self._finder or TraceFinder(self.file)
         try:
             for block in self.file.scan(cues(), self._is_interrupted):

@@ -3,20 +3,19 @@
 import codecs
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import accumulate, chain, repeat
+from itertools import accumulate, repeat
 from operator import setitem
 
 import stringzilla
 
 from viewer.document.line_set import all_of
 from viewer.document.query import Query, translate
-from viewer.logfile.patterns import Buffer, Patterns
-from viewer.logfile.scanning import Matcher
+from viewer.logfile.patterns import Patterns
+from viewer.logfile.scanning import Matcher, Pieces, line_distances
+from viewer.logfile.source import Buffer
 from viewer.parsing.clean import ESCAPE_CODE
-
-Pieces = Callable[[], Iterable[Buffer]]
 
 LONGEST_ESCAPE_CODE = 4096
 HEAD_SIZE = 1024  # holds a line's prefixes
@@ -73,8 +72,7 @@ def _escape_code() -> re.Pattern[bytes]:
 
 
 def _mask_of(text: Buffer, line_ends: list[int]) -> int:
-    distances = map(stringzilla.count, repeat(text), repeat(b"\n"), chain([0], line_ends), line_ends)
-    return int("".join(map("1".zfill, distances))[::-1] or "0", 2)
+    return int("".join(map("1".zfill, line_distances(text, line_ends)))[::-1] or "0", 2)
 
 
 def _other_line_ends(text: Buffer, line_ends: list[int]) -> list[int]:

@@ -2,8 +2,9 @@
 
 import re
 
-from viewer.document.matching import HEAD_SIZE, Pieces, match_head, matcher_for
+from viewer.document.matching import HEAD_SIZE, match_head, matcher_for
 from viewer.document.query import Query
+from viewer.logfile.scanning import Pieces
 from viewer.parsing.clean import strip_colors
 from viewer.parsing.prefixes import split_prefix
 

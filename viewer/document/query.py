@@ -6,8 +6,6 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-import hyperscan
-
 from viewer.document.query_pattern import Translation
 from viewer.logfile.patterns import PatternError, Patterns
 
@@ -94,10 +92,9 @@ def match_spans(query: Query, text: str) -> list[tuple[int, int]]:
 
 @lru_cache(maxsize=64)
 def _span_patterns(query: Query) -> Patterns | None:
-    """None if the query is bad, or so complex that Hyperscan cannot tell where its matches start."""
+    """None if the query is bad, matches the empty text, or is too complex to tell where its matches start."""
     try:
-        flags = hyperscan.HS_FLAG_SOM_LEFTMOST | hyperscan.HS_FLAG_ALLOWEMPTY
-        patterns = Patterns([translate(query).each_match], flags)
+        patterns = Patterns([translate(query).each_match], with_starts=True)
         patterns.database()
     except (QueryError, PatternError):
         return None

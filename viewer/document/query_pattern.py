@@ -42,7 +42,7 @@ class Translation:
 
     def _sequence(self, nodes: Sequence[Node], ignore_case: bool, to_line_end: bool) -> str:
         if not nodes:
-            return r"\n" if to_line_end else ""
+            return _REST_OF_LINE if to_line_end else ""
         *front, last = nodes
         parts = [self._node(node, ignore_case, False) for node in front]
         return "".join(parts) + self._node(last, ignore_case, to_line_end)

@@ -12,9 +12,8 @@ from viewer.logfile.disk import DiskFile
 from viewer.logfile.errors import LogError, ReplacedError, cause_of
 from viewer.logfile.layers import Layers
 from viewer.logfile.lines import PAGE_SIZE
-from viewer.logfile.patterns import lasting_patterns
 from viewer.logfile.pipe import Pipe
-from viewer.logfile.scanning import Cancelled, CueMatcher, Found, Matcher, Scan
+from viewer.logfile.scanning import Cancelled, Found, Matcher, Scan
 from viewer.logfile.source import Source
 from viewer.logfile.spool import Spool
 
@@ -129,7 +128,9 @@ class LogFile:
     def scan(self, patterns: Sequence[str], cancelled: Cancelled = bool) -> Iterator[Block]:
         """Indexes the complete lines that the last call did not reach, and finds the patterns in them."""
         if self._cue_scan is None:
-            self._cue_scan = self.new_scan(CueMatcher(lasting_patterns(tuple(patterns)) if patterns else None))
+            from viewer.logfile.cue_matcher import CueMatcher  # not needed for the first screen
+
+            self._cue_scan = self.new_scan(CueMatcher(patterns))
         for first, count, hits in self._cue_scan.advance(cancelled):
             yield Block(first, count, [first + hit for hit in hits])
 

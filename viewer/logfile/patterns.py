@@ -10,8 +10,7 @@ from typing import Any
 import hyperscan
 
 from viewer.logfile import pattern_cache
-
-Buffer = bytes | bytearray | memoryview
+from viewer.logfile.source import Buffer
 
 # Not block mode: there Vectorscan 5.4.12 overruns its stack on patterns such as "(a+)+b" (its pull request 392).
 # Vectored mode never runs that code, scans as fast, and compiles five times faster.
@@ -29,9 +28,9 @@ class PatternError(Exception):
 class Patterns:
     """Compiled on first use. Any thread may scan."""
 
-    def __init__(self, expressions: Sequence[str], flags: int = 0, *, keep_on_disk: bool = False) -> None:
+    def __init__(self, expressions: Sequence[str], *, with_starts: bool = False, keep_on_disk: bool = False) -> None:
         self._expressions = [expression.encode() for expression in expressions]
-        self._flags = flags | hyperscan.HS_FLAG_MULTILINE
+        self._flags = hyperscan.HS_FLAG_MULTILINE | (hyperscan.HS_FLAG_SOM_LEFTMOST if with_starts else 0)
         self._keep_on_disk = keep_on_disk
         self._databases: dict[int, hyperscan.Database] = {}
         self._lock = threading.Lock()

@@ -1,31 +1,31 @@
 """The one pass over a log: threads read blocks, count their lines for the index, and hand them to a matcher."""
 
-from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
-from itertools import accumulate, chain, repeat
+from itertools import chain, repeat
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import stringzilla
 
 from viewer.logfile.lines import Lines
 from viewer.logfile.parallel import map_in_order
-from viewer.logfile.patterns import Buffer, Patterns
-from viewer.logfile.source import ReadInto
+from viewer.logfile.source import Buffer, ReadInto
 
 LOOK_BACK = 4 << 10  # read before each block, in the hope that its first line starts there
+LARGEST_STEP_BACK = 256 << 10
 BLOCKS_PER_LONG_LINE = 2  # a longer line is matched in pieces
 
 Found = TypeVar("Found", covariant=True)
 Cancelled = Callable[[], bool]
+Pieces = Callable[[], Iterable[Buffer]]  # reads a long line from its start
 
 
 class Matcher(Protocol[Found]):
     def match_lines(self, text: memoryview, count: int) -> Found:
         """Looks at `count` whole lines, each with its line end."""
 
-    def match_long_line(self, pieces: Callable[[], Iterable[Buffer]]) -> Found:
+    def match_long_line(self, pieces: Pieces) -> Found:
         """The same for one line that is too long to hold."""
 
 
@@ -106,7 +106,7 @@ class Scan(Generic[Found]):
     def _start_of_line(self, offset: int) -> int:
         step = LOOK_BACK
         while offset and not self._cancelled():
-            step = min(step * 4, self._block_size, offset)
+            step = min(step * 4, LARGEST_STEP_BACK, offset)
             offset -= step
             if (found := self.lines.read(offset, step).rfind(b"\n")) >= 0:
                 return offset + found + 1
@@ -125,19 +125,6 @@ class Scan(Generic[Found]):
         yield b"\n"
 
 
-class CueMatcher:
-    """Finds the lines in which any of the patterns matches, counted from the first line given."""
-
-    def __init__(self, patterns: Patterns | None) -> None:
-        self._patterns = patterns
-
-    def match_lines(self, text: memoryview, count: int) -> Sequence[int]:
-        ends = self._patterns.match_ends(text) if self._patterns else None
-        if not ends:
-            return ()
-        last_bytes = [max(0, end - 1) for end in ends]
-        gaps = map(stringzilla.count, repeat(text), repeat(b"\n"), chain([0], last_bytes), last_bytes)
-        return array("I", dict.fromkeys(accumulate(gaps)))
-
-    def match_long_line(self, pieces: Callable[[], Iterable[Buffer]]) -> Sequence[int]:
-        return (0,) if self._patterns and self._patterns.occur_in(pieces()) else ()
+def line_distances(text: Buffer, offsets: list[int]) -> Iterator[int]:
+    """How many lines end between each offset and the one before."""
+    return map(stringzilla.count, repeat(text), repeat(b"\n"), chain([0], offsets), offsets)

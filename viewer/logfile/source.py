@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
+Buffer = bytes | bytearray | memoryview
 ReadInto = Callable[[int, memoryview], None]
 
 
