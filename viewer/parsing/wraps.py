@@ -7,13 +7,14 @@ from itertools import compress, count, pairwise
 
 from viewer.parsing.anchors import find_anchors
 from viewer.parsing.lines import ZEROS, Lines
-from viewer.parsing.prefixes import is_log_line
+from viewer.parsing.prefixes import MAX_PREFIX_LENGTH, is_log_line, split_prefix
 
-MIN_WIDTH = 40
+MIN_WIDTH = 50
 MAX_WIDTH = 500
 _USUAL_WIDTHS = frozenset((72, 76, 80, 100, 120, 132, 160, 200))
 # Lines that agree in this many characters, numbers aside, start alike.
 _START_LENGTH = 4
+_PREFIX_LENGTH = 10
 _SURE = 3
 # The end of a name or a path, as opposed to a word that can stand alone on a line.
 _FRAGMENT = re.compile(r"(?!raise$|pass$|return$|yield$|with$|done$|[A-Z])[\w:;,.)>\]&*'/-]*[\w)>\]']", re.ASCII)
@@ -60,8 +61,9 @@ def _possible_wraps(lines: Lines) -> Iterator[tuple[int, set[int]]]:
     # Prose around a pasted trace may be longer than its lines.
     widths = range(max(longest, MIN_WIDTH), MAX_WIDTH + 1)
     counts = Counter(filter(widths.__contains__, lengths))
-    for width, full in counts.most_common(2):
-        if full > sum(number for length, number in counts.items() if length > width):
+    for width in dict.fromkeys((counts.most_common(1)[0][0], max(counts))) if counts else ():
+        full = counts[width]
+        if full > 2 * sum(number for length, number in counts.items() if length > width):
             breaks = _breaks(lines, lengths, width)
             if 2 * len(breaks) >= full:
                 yield width, breaks
@@ -83,9 +85,15 @@ def _breaks(lines: Lines, lengths: list[int], width: int) -> set[int]:
     for index in sorted(full):
         following = texts[index + 1]
         if index - 1 not in breaks:
+            if _share_prefix(texts[index], following):
+                continue
             depth, recognised = 0, False
         depth += _depth(texts[index])
-        is_like_a_start = len(following) >= _START_LENGTH and following[:_START_LENGTH].translate(ZEROS) in starts
+        is_like_a_start = (
+            not following.isalnum()
+            and len(following) >= _START_LENGTH
+            and following[:_START_LENGTH].translate(ZEROS) in starts
+        )
         if is_like_a_start and not (depth > 0 == depth + _depth(following)):
             continue
         recognised = recognised or bool(lines.anchors[index])
@@ -116,11 +124,29 @@ def _may_go_on(lines: Lines, index: int) -> bool:
         return lines.padded[index].endswith(" ")
     if is_log_line(following) or re.match(r" +\d+ \| ", following):
         return False
+    # No word follows a closing bracket without a blank.
+    if (
+        lines.anchors[index]
+        and lines.padded[index].endswith((")", ">"))
+        and following[0].isalpha()
+        and not _depth(text)
+    ):
+        return False
     if not _is_first_piece(lines, index + 1):
-        # A piece that the line itself starts with is the prefix of a blank line.
-        bare = following.rstrip().translate(ZEROS)
-        return not bare or bare.isdecimal() or bare != text[: len(bare)].translate(ZEROS)
+        return True
     return not following.lstrip().startswith(("#", "@", "File ")) and not lines.anchors[index + 1][0].format.last_resort
+
+
+def _share_prefix(text: str, following: str) -> bool:
+    """Whether the second line starts with the first one's prefix, which may be all that it has."""
+    front = _outline(following[: split_prefix(following)[0] or _PREFIX_LENGTH]).rstrip()
+    return not re.fullmatch(r"[\w:]*", front.replace("0:", " ")) and _outline(text[:MAX_PREFIX_LENGTH]).startswith(
+        front
+    )
+
+
+def _outline(text: str) -> str:
+    return re.sub(r"\d+", "0", text)
 
 
 def _starts_next(lines: Lines, index: int) -> bool:
@@ -171,7 +197,7 @@ def _evidence(lines: Lines, start: int, stop: int, is_recognised: bool) -> int:
     if _depth(first) > 0 == _depth(text) or (closes_quote and is_recognised):
         return _SURE
     if not is_recognised:
-        return 1
+        return 2 if split_prefix(first)[0] else 1
     words = last.count(" ") + 1
     is_fragment = not first.endswith((")", "]")) and _FRAGMENT.fullmatch(last)
     is_short = words <= 3 and last.isascii() and len(lines.padded[start]) in _USUAL_WIDTHS
