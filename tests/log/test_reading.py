@@ -45,8 +45,7 @@ def test_names_are_short_on_one_toggle_and_copied_as_they_were(log):
     text = f"in {LONG_NAME} here\nat _ZN6engine4stepEv"
     log.open(text).press("T")
     log.until(lambda: log.rows[0] == "in std::vector<std::string> here")
-    assert "step" in log.rows[1]
-    assert "_ZN" not in log.rows[1]
+    assert log.rows[1] == "at engine::step()"
     log.drag(log.point(0, 3), log.point(0, 27))
     assert log.copied() == LONG_NAME
     log.click(log.point(1, 5))

@@ -90,9 +90,17 @@ def test_explore_takes_the_selection_or_the_type_at_the_caret(log):
     log.pane.explore_requested.connect(asked.append)
     log.open("from std::pair<int, long> to Box<int>\n").click(log.point(0, 31))
     log.press("X")
+    log.until(lambda: asked)
     log.drag(log.point(0, 15), log.point(0, 18))
     log.press("X")
     assert asked == ["Box<int>", "int"]
+
+
+def test_explore_takes_all_of_a_type_longer_than_a_piece(log, qtbot):
+    name = f"List<{', '.join(['Element'] * 5000)}>"
+    with qtbot.waitSignal(log.pane.explore_requested) as asked:
+        log.open(f"in {name} here").press("X")
+    assert asked.args == [name]
 
 
 def test_a_screen_reader_gets_the_rows_in_view(log, numbered):

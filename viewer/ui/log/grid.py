@@ -49,8 +49,8 @@ class Grid:
         self._painter.setPen(color_of(color))
         self._painter.drawRect(QRectF(round(left), top, round(right) - round(left) - 1, self.row_height - 1))
 
-    def write(self, left: float, top: int, text: str, ink: Ink, spacing: float = 0) -> None:
-        """Text whose characters are all equally wide."""
+    def write(self, left: float, top: int, text: str, ink: Ink, spacing: float | None = 0) -> None:
+        """Text whose characters are all equally wide or, with no spacing, one letter and its marks."""
         font = self._variant(ink.bold, ink.italic, ink.underline, spacing)
         if font is not self._current:
             self._current = font
@@ -70,7 +70,7 @@ class Grid:
                 self.fill(left, left + len(run) * self.cell_width, top, tint(ink.color, 0.14))
                 self.write(left, top, run, ink._replace(italic=True))
             else:
-                self.write(left, top, run, ink, spacing or 0)
+                self.write(left, top, run, ink, spacing)
 
     def _runs(self, piece: Piece, start: int, stop: int) -> Iterator[tuple[int, str, float | None]]:
         """Stretches that one call can draw: where each starts, its text, and the letter spacing that aligns it."""
@@ -101,11 +101,14 @@ class Grid:
             return None
         return round((columns * self.cell_width - self._metrics.horizontalAdvance(cluster)) * 64) / 64
 
-    def _make_variant(self, bold: bool, italic: bool, underline: bool, spacing: float) -> QFont:
+    def _make_variant(self, bold: bool, italic: bool, underline: bool, spacing: float | None) -> QFont:
         font = QFont(self._font)
         font.setBold(bold)
         font.setItalic(italic)
         font.setUnderline(underline)
+        if spacing is None:
+            font.setStyleStrategy(QFont.StyleStrategy.PreferDefault)  # shaping puts the marks in place
+            return font
         # Some families' bold is wider than their regular.
         spacing += self._metrics.horizontalAdvance("0") - QFontMetricsF(font).horizontalAdvance("0")
         if spacing:

@@ -9,7 +9,6 @@ from PySide6.QtGui import QKeyEvent
 from viewer.document.log import LogDocument
 from viewer.document.rows.mapping import Position
 from viewer.model import Trace
-from viewer.parsing.clean import strip_colors
 from viewer.ui.context import Context
 from viewer.ui.log.bars import Bars
 from viewer.ui.log.body import Body
@@ -58,6 +57,7 @@ class LogPane(Pane):
         self.reading.line_chosen.connect(self.line_chosen)
         self.bars.line_wanted.connect(self._go_to_line)
         self.bars.save_requested.connect(partial(self._press_button, "save_filtered"))
+        self._copying.type_chosen.connect(self.explore_requested)
         self.view.menu_requested.connect(self._offer_menu)
         self.body.pointer.mark_clicked.connect(self._marks.toggle)
         self.body.pointer.selected.connect(self._copying.offer_to_middle_click)
@@ -105,7 +105,6 @@ class LogPane(Pane):
             handlers["choose_encoding"] = partial(self._choose_encoding, document)
         if reading.screen.visible:
             handlers |= {**self.body.movement.commands(), **self._marks.commands(), **self._copying.commands()}
-            handlers["explore_type"] = self._explore
             handlers["fold_traces"] = partial(reading.fold_all, not reading.rows.folds.all_folded)
             handlers["collapse_all"] = partial(reading.fold_all, True)
             handlers["expand_all"] = partial(reading.fold_all, False)
@@ -169,20 +168,6 @@ class LogPane(Pane):
 
     def _offer_menu(self, point: QPoint) -> None:
         self.context.menu_requested.emit(_CONTEXT_MENU, point)
-
-    def _explore(self) -> None:
-        from viewer.document.rows.names import name_near
-
-        caret = self.reading.caret
-        if caret.selection:
-            text = strip_colors(self._copying.short_text() or "").strip()
-        else:
-            line, number, offset = caret.position
-            text = name_near(self.reading.rows.lines.piece(line, number).plain, offset)
-        if text:
-            self.explore_requested.emit(text)
-        else:
-            self.reading.announce("Select a type or symbol in the log first.")
 
     def _edit_highlights(self) -> None:
         from viewer.ui.log.rules_dialog import RulesDialog
