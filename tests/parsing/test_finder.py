@@ -79,3 +79,9 @@ def test_a_fault_before_parsing_costs_one_passage_and_says_so(monkeypatch):
         finder, "read_passage", lambda path, raw, first, taken: real(path, raw, first, taken) if first else 1 / 0
     )
     assert [trace.kind for trace in read([*SIGNAL, *mess.ordinary(2000), *SIGNAL])] == [Kind.UNREAD, Kind.CRASH]
+
+
+def test_a_trace_in_a_line_past_the_limit_says_what_was_left_out():
+    (trace,) = read([*PYTHON[:-1], "KeyError: " + "x" * finder.MAX_LINE_SIZE])
+    assert trace.truncated
+    assert dict(trace.details)["left out"] == "what one line holds past 1 MiB"

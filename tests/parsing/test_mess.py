@@ -198,3 +198,12 @@ def test_a_kernel_s_many_assertions_are_one_message():
     (trace,) = read([*said, *PYTHON])
     assert trace.message.startswith(said[0])
     assert trace.message.endswith("… and 52 more lines\nKeyError: 'cents'")
+
+
+def test_an_unknown_prefix_names_the_process_by_the_field_that_tells_them_apart():
+    lines = mess.interleaved(*(mess.prefixed(PYTHON, mess.PREFIXES["invented"], shard) for shard in (2, 5)))
+    assert [trace.origin for trace in read(lines)] == ["process 2/8", "process 5/8"]
+
+
+def test_a_logger_s_source_line_is_no_process():
+    assert split_prefix("[engine.py:160] text")[1] == ""

@@ -19,6 +19,7 @@ __all__ = ["TraceFinder", "cues"]
 MAX_LINE_SIZE = 1 << 20
 # The top of a log is read even without hits: pasted text is short, and may be mangled so that no cue survives.
 HEAD_LINES = 500
+_LONGEST_PASTED_LINE = 1 << 14
 LINES_BEFORE = 16
 LINES_AFTER = 24
 # Hits closer than this share a passage.
@@ -46,8 +47,9 @@ class TraceFinder:
         self._log = log
         self._hits: list[int] = []
         self._scanned = 0
+        self._head_is_due = True
         self._floor = 0  # the lines before this one are done with
-        self._span: tuple[int, int] | None = (0, HEAD_LINES)  # the passage to read next, as far as it is known
+        self._span: tuple[int, int] | None = None  # the passage to read next, as far as it is known
         self._size = 0  # an index into PASSAGE_SIZES
         self._taken: frozenset[int] = frozenset()  # the lines past the floor that belong to traces already given out
 
@@ -71,6 +73,13 @@ class TraceFinder:
 
     def _advance(self, *, at_end: bool) -> list[Trace]:
         traces: list[Trace] = []
+        if self._head_is_due:
+            if not at_end and self._scanned < HEAD_LINES:
+                return traces
+            self._head_is_due = False
+            head = self._log.read_lines(0, HEAD_LINES, _LONGEST_PASTED_LINE + 1)
+            length = next((line for line, text in enumerate(head) if len(text) > _LONGEST_PASTED_LINE), HEAD_LINES)
+            self._span = (0, length) if length else None
         while self._span or self._hits:
             start, stop, needed = self._next_span()
             if not at_end and needed > self._scanned:
@@ -84,9 +93,20 @@ class TraceFinder:
     def _read(self, start: int, stop: int) -> Passage:
         path, raw = self._log.path, self._log.read_lines(start, stop - start, MAX_LINE_SIZE)
         try:
-            return read_passage(path, raw, start, self._taken)
+            passage = read_passage(path, raw, start, self._taken)
         except Exception as error:  # noqa: BLE001 (a fault must cost one passage, and be seen)
             return unread_passage(path, range(start, stop), error)
+        if max(map(len, raw), default=0) >= MAX_LINE_SIZE // 4:
+            self._mark_cut_lines(passage, range(start, stop))
+        return passage
+
+    def _mark_cut_lines(self, passage: Passage, lines: range) -> None:
+        cut = {line for line in lines if self._log.line_size(line) > MAX_LINE_SIZE}
+        note = ("left out", f"what one line holds past {MAX_LINE_SIZE >> 20} MiB")
+        for reading in passage.readings:
+            if reading.traces and not cut.isdisjoint(reading.stream.numbers[index] for index in reading.taken):
+                last = reading.traces[-1]
+                reading.traces[-1] = last._replace(truncated=True, details=(*last.details, note))
 
     def _next_span(self) -> tuple[int, int, int]:
         """Where the next passage starts and stops, and how far the scan must have got for that to be certain."""

@@ -28,6 +28,7 @@ class Lines:
         self.numbers = numbers  # in the log; lines that were escaped inside one line share its number
         self.anchors = anchors
         self.whole = whole  # with their prefixes
+        self.process = ""  # the fields of the prefix that tell this stream from the others
         self.claimed = bytearray(len(padded))  # 1 where a trace took the line
 
     def select(self, indexes: Sequence[int], padded: list[str]) -> "Lines":

@@ -43,9 +43,8 @@ def read_passage(path: str, raw: list[str], first_line: int, already_taken: Set[
     repair = LayoutRepair(when_in_doubt=False)
     passage = _read_lines(path, Lines(padded, numbers, anchors, padded), repair, already_taken)
     if repair.had_doubts and len(raw) <= MAX_LINES_READ_TWICE:
-        joined = _read_lines(
-            path, Lines(padded, numbers, anchors, padded), LayoutRepair(when_in_doubt=True), already_taken
-        )
+        repair = LayoutRepair(when_in_doubt=True)
+        joined = _read_lines(path, Lines(padded, numbers, anchors, padded), repair, already_taken)
         return max(passage, joined, key=_knowledge)
     return passage
 
@@ -65,7 +64,11 @@ def _knowledge(passage: Passage) -> int:
 def _read_lines(path: str, lines: Lines, repair: LayoutRepair, already_taken: Set[int]) -> Passage:
     # Lines may have been wrapped with their prefixes, or before they got them.
     lines = repair.apply(lines)
-    streams = [stream if stream is lines else repair.apply(stream) for stream in split_streams(lines)]
+    streams = split_streams(lines)
+    for position, stream in enumerate(streams):
+        if stream is not lines:
+            streams[position] = repair.apply(stream)
+            streams[position].process = stream.process
     readings: list[Reading] = []
     for stream in streams:
         if already_taken:
@@ -121,14 +124,16 @@ def _read(path: str, stream: Lines, index: int, anchor: Anchor) -> Reading:
         return Reading([], stream, taken, cursor.ran_out)
     stream.claim(taken)
     if prefix := stream.prefix(taken[-1]) or stream.prefix(taken[0]) or cursor.front:
-        traces = [_with_origin(trace, prefix) for trace in traces]
+        traces = [_with_origin(trace, prefix, stream.process) for trace in traces]
     # An error line at the end may yet turn out to be the message of a trace.
     may_lead_in = anchor.format.last_resort and taken[-1] + lead_in.MAX_GAP >= len(stream.texts)
     return Reading(traces, stream, taken, cursor.ran_out or may_lead_in)
 
 
-def _with_origin(trace: Trace, prefix: str) -> Trace:
+def _with_origin(trace: Trace, prefix: str, process: str) -> Trace:
     origin = origin_in(prefix)
+    if process and not origin.name and not trace.origin:
+        return trace._replace(origin=f"process {process}" if process[0].isdigit() else process)
     if not origin.name or trace.rank is not None or (trace.kind is Kind.EXIT and trace.origin):
         return trace
     details = trace.details

@@ -33,6 +33,7 @@ _LAYERS = (
     r"[A-Za-z][\w.-]*[-_]\d+ +\|",  # docker compose
     r"[a-z][\w.-]*: (?=\[rank)",  # pdsh
 )
+_HOST_NAME = r"(?![\w.-]*\.(?:py|cc?|cpp|cu|h|go|rs|java):)[A-Za-z][\w.-]*"
 # The first that is found in a prefix names its origin.
 _ORIGINS = (
     (r"(?i:\brank)[ =:_-]?(\d+)|\[\d+,(\d+)\]<std|\[default(\d+)\]", "rank"),
@@ -41,12 +42,10 @@ _ORIGINS = (
     (r"(?:^|\s)(\d{1,3})>", "project"),
     (r"([A-Za-z][\w.-]*) +\|", ""),
     (r"\[pod/([\w.-]+)", ""),
-    (r"\[[A-Za-z][\w.-]*: ?(\d+)[ :\d]*\]|==(\d+)==|\w\[(\d+)\]:|pid=(\d+)", "pid"),
+    (rf"\[{_HOST_NAME}: ?(\d+)[ :\d]*\]|==(\d+)==|\w\[(\d+)\]:|pid=(\d+)", "pid"),
     (r"\[([A-Za-z][\w.]*[-_]\d+)\]", ""),
 )
-_HOST = (
-    r"\[([A-Za-z][\w-]*): ?\d+[ :\d]*\]|\d:\d\d\S* ([\w.-]+) [\w./@-]+\[\d+\]:|([a-z][\w.-]*): \[rank|host=([\w.-]+)"
-)
+_HOST = rf"\[({_HOST_NAME}): ?\d+[ :\d]*\]|\d:\d\d\S* ([\w.-]+) [\w./@-]+\[\d+\]:|([a-z][\w.-]*): \[rank|host=([\w.-]+)"
 MAX_PREFIX_LENGTH = 400
 
 

@@ -75,6 +75,7 @@ def _up_to_origin(front: str) -> str:
 
 @lru_cache(1024)
 def _shared(prefix: str, following: str) -> str:
+    """The whole prefix if the other line starts with one of its shape, else the well-known part that they share."""
     if len(prefix) > MAX_PREFIX_LENGTH:
         return ""
     ours, theirs = _split_fields(prefix.rstrip()), _split_fields(following)
@@ -98,6 +99,7 @@ def _split_fields(text: str) -> list[str]:
 
 @lru_cache(4096)
 def _example(prefix: str) -> _Example | None:
+    """None for text that is plainly the start of a sentence or of a C++ name."""
     prefix = _NOT_A_PREFIX.sub("", prefix) if len(prefix) <= MAX_PREFIX_LENGTH else ""
     is_open = prefix.count('"') % 2 or any(prefix.count(left) > prefix.count(right) for left, right in ("()", "[]"))
     if not prefix.strip() or is_open or re.search(r"\w::\w.*\w *$", prefix):
@@ -119,7 +121,7 @@ def _shape(family: frozenset[_Example]) -> re.Pattern[str]:
     for position, separator in enumerate(separators[:-1]):
         values = {re.sub("0+", "0", example.fields[position]) for example in family}
         value = min(values)
-        is_random = len(values) > 1 or re.fullmatch(r"[0a-f]{6,}", next(iter(family)).fields[position])
+        is_random = len(values) > 1 or any(re.fullmatch(r"[0a-f]{6,}", each.fields[position]) for each in family)
         field = _FIELD if is_random else re.escape(value).replace("0", r"\d++")
         if any(example.changing[position] for example in family):
             field = LEVEL if all(re.fullmatch(LEVEL, value) for value in values) else _changing_field(values)

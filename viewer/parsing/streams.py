@@ -37,7 +37,10 @@ def split_streams(passage: Lines) -> list[Lines]:
     members: dict[Key, list[int]] = defaultdict(list)
     for index, key in enumerate(keys):
         members[key].append(index)
-    return [passage.select(indexes, peeled) for indexes in members.values()]
+    streams = [passage.select(indexes, peeled) for indexes in members.values()]
+    for stream, key in zip(streams, members, strict=True):
+        stream.process = " ".join(map(str, key[1:]))
+    return streams
 
 
 def _match(lines: Lines, shapes: list[re.Pattern[str]]) -> dict[int, Matches]:
@@ -142,9 +145,10 @@ def _adopt_message_heads(texts: list[str], keys: list[Key]) -> None:
 
 
 def _rest_of_trace(lines: Lines, first: int, following: list[int], keys: list[Key], seen: set[Key]) -> int | None:
+    """The line of another stream that goes on from this one, if its own stream does not."""
     formats = {anchor.format.name for anchor in lines.anchors[first]}
     own = next((index for index in following if keys[index] == keys[first]), None)
-    if own is not None and any(a.format.name in formats and not a.is_heading for a in lines.anchors[own]):
+    if own is not None and any(each.format.name in formats and not each.is_heading for each in lines.anchors[own]):
         return None
     begun = {keys[first]}
     for index in following:
