@@ -71,6 +71,14 @@ def test_choosing_a_rank_untangles_the_log(opened):
     assert list(kept(document, include=Query(r"rank2.*train", regex=True))) == [5, 8, 11, 14]
 
 
+@pytest.mark.parametrize(
+    ("prefix", "origin"), [("{}: ", "task 1"), ("[1,{}]<stdout>:", "rank 1"), ("\x1b[36mweb-{}  |\x1b[0m ", "web-1")]
+)
+def test_an_origin_is_told_from_others_and_from_numbers_in_the_text(opened, prefix, origin):
+    lines = [f"{prefix.format(number)}step {step} of 1 at 1.5" for step in range(3) for number in (2, 1, 11)]
+    assert list(kept(opened("\n".join(lines).encode()), origin=origin)) == [1, 4, 7]
+
+
 def test_a_process_that_only_its_trace_names(opened):
     dump = "*** SIGSEGV (@0x0) received by PID {} (TID 0x7f00) from PID 0; stack trace: ***\n    @     0x7f4470497620 main\n"
     document = opened((dump.format(7) + dump.format(8)).encode())

@@ -4,7 +4,7 @@ import codecs
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate, repeat
 from operator import setitem
 
@@ -18,6 +18,7 @@ from viewer.logfile.source import Buffer
 from viewer.parsing.clean import ESCAPE_CODE
 
 LONGEST_ESCAPE_CODE = 4096
+LOOSE_LETTERS = 10  # more take long to compile
 HEAD_SIZE = 1024  # holds a line's prefixes
 
 
@@ -26,9 +27,11 @@ class QueryMatcher:
         translation = translate(query)
         self._patterns = Patterns([translation.each_line], keep_on_disk=keep_on_disk)
         self._needs_valid_text = translation.needs_valid_text
+        self._required_text = translation.required_text[:LOOSE_LETTERS]
 
     def match_lines(self, text: memoryview, count: int) -> int:
-        shown = self._as_shown(text)
+        is_colored = self._required_text and stringzilla.contains(text, b"\x1b")
+        shown = self._as_shown(self._blank_hopeless_lines(text, count) if is_colored else text)
         ends = self._patterns.match_ends(shown)
         if len(ends) * 4 < count * 3:
             return _mask_of(shown, ends)
@@ -40,9 +43,23 @@ class QueryMatcher:
     def matches(self, line: str) -> bool:
         return bool(self._patterns.match_ends(line.encode(errors="replace") + b"\n"))
 
+    @cached_property
+    def _loose_patterns(self) -> Patterns:
+        codes = f"(?:{ESCAPE_CODE.pattern.replace('*+', '*')})*"
+        loose = Query(codes.join(map(re.escape, self._required_text)), regex=True, case_sensitive=False)
+        return Patterns([translate(loose).each_line])
+
+    def _blank_hopeless_lines(self, text: memoryview, count: int) -> bytes:
+        """Removing colour codes is slow, and most lines lack the query's letters even with codes between them."""
+        ends = self._loose_patterns.match_ends(text)
+        parts: list[Buffer] = []
+        for end, distance in zip(ends, line_distances(text, ends), strict=True):
+            parts += b"\n" * (distance - 1), text[stringzilla.rfind(text[: end - 1], b"\n") + 1 : end]
+            count -= distance
+        return b"".join(parts) + b"\n" * count
+
     def _as_shown(self, text: Buffer) -> Buffer:
-        if stringzilla.contains(text, b"\x1b"):
-            text = _escape_code().sub(b"", text)
+        text = remove_colors(text)
         if self._needs_valid_text and not (data := bytes(text)).isascii():
             text = data.decode(errors="replace").encode()
         return text
@@ -64,6 +81,10 @@ class Each:
 @lru_cache(maxsize=16)
 def matcher_for(query: Query) -> QueryMatcher:
     return QueryMatcher(query)
+
+
+def remove_colors(text: Buffer) -> Buffer:
+    return _escape_code().sub(b"", text) if stringzilla.contains(text, b"\x1b") else text
 
 
 @cache

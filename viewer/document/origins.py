@@ -1,12 +1,20 @@
 """The lines that one rank or process wrote."""
 
 import re
+from itertools import compress
 
-from viewer.document.matching import HEAD_SIZE, match_head, matcher_for
+import stringzilla
+
+from viewer.document.matching import HEAD_SIZE, match_head, matcher_for, remove_colors
 from viewer.document.query import Query
 from viewer.logfile.scanning import Pieces
 from viewer.parsing.clean import strip_colors
 from viewer.parsing.prefixes import split_prefix
+
+REMEMBERED_OUTLINES = 50_000
+_ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
+_DIGITS = bytes.maketrans(b"\0\1", b"01")
+_FLAGS = bytes.maketrans(b"01", b"\0\1")
 
 
 def origin_of(line: str) -> str:
@@ -19,17 +27,28 @@ class OriginMatcher:
     def __init__(self, origin: str) -> None:
         self._origin = origin
         value = re.escape(origin.rpartition(" ")[2])
-        self._candidates = matcher_for(Query(rf"^{value}[^0-9]|[^0-9]{value}[^0-9]", regex=True, case_sensitive=True))
+        alone = rf"(?:^|[^0-9.]){value}(?:[^0-9.]|\.[^0-9])"
+        self._candidates = matcher_for(Query(alone, regex=True, case_sensitive=True))
+        self._value = re.compile(rf"{value}(?<![0-9.]{value})(?!\.?[0-9])".encode())
+        self._verdicts: dict[bytes, bool] = {}
 
     def match_lines(self, text: memoryview, count: int) -> int:
         candidates = self._candidates.match_lines(text, count)
         if not candidates:
             return 0
-        digits = [
-            "01"[digit == "1" and origin_of(line[:HEAD_SIZE].decode(errors="replace")) == self._origin]
-            for digit, line in zip(f"{candidates:b}"[::-1], text.tobytes().split(b"\n"), strict=False)
-        ]
-        return int("".join(digits)[::-1], 2)
+        flags = bytearray(f"{candidates:b}"[::-1].encode().translate(_FLAGS))
+        numbers = list(compress(range(count), flags))
+        lines = stringzilla.split(text, b"\n")
+        heads = [bytes(lines[number][:HEAD_SIZE]) for number in numbers]
+        # Reading a prefix is slow. Lines that differ only in other numbers than the origin's have the same verdict.
+        outlines = self._value.sub(b"\xff", remove_colors(b"\n".join(heads))).translate(_ZEROS).split(b"\n")
+        if len(verdicts := self._verdicts) > REMEMBERED_OUTLINES:
+            verdicts = self._verdicts = {}
+        for number, head, outline in zip(numbers, heads, outlines, strict=True):
+            if outline not in verdicts:
+                verdicts[outline] = origin_of(head.decode(errors="replace")) == self._origin
+            flags[number] = verdicts[outline]
+        return int(flags.translate(_DIGITS)[::-1], 2)
 
     def match_long_line(self, pieces: Pieces) -> int:
         return match_head(self, pieces)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
@@ -39,6 +40,9 @@ class Translation:
         self.each_match = flags + self._sequence(tree, ignore_case, False)
         # Runs on to the line end, so that a line is reported once however often it matches.
         self.each_line = flags + self._sequence(tree, ignore_case, True)
+        runs = groupby(tree, key=lambda node: str(node[0]) == "LITERAL" and node[1] != 0xFFFD)
+        literals = ["".join(chr(code) for _, code in nodes) for is_literal, nodes in runs if is_literal]
+        self.required_text = max(literals, key=len, default="")  # in every match, in some case
 
     def _sequence(self, nodes: Sequence[Node], ignore_case: bool, to_line_end: bool) -> str:
         if not nodes:

@@ -3,11 +3,12 @@
 import os
 import sys
 import threading
+from contextlib import suppress
 
 from viewer.logfile.errors import LogError, cause_of
 from viewer.logfile.spool import Spool
 
-CHUNK_SIZE = 64 << 10
+CHUNK_SIZE = 1 << 20
 POLL_SECONDS = 0.1
 
 
@@ -30,16 +31,27 @@ class Pipe(Spool):
         self.streaming = not ended
 
     def _drain(self, descriptor: int) -> None:
+        buffer = memoryview(bytearray(CHUNK_SIZE))
+        _enlarge(descriptor)
         try:
             with open(descriptor, "rb", buffering=0) as pipe:
                 while not self.stopped:
-                    data = pipe.read(CHUNK_SIZE) if _is_ready(descriptor) else None
-                    if data:
-                        self.append(data)
-                    elif data is not None:
+                    count = pipe.readinto(buffer) if _is_ready(descriptor) else None
+                    if count:
+                        self.append(buffer[:count])
+                    elif count == 0:
                         self.stop("")
         except OSError as error:
             self.stop(f"Reading {self.name} broke off: {cause_of(error)}.")
+
+
+def _enlarge(descriptor: int) -> None:
+    """Each read must win the GIL back from the parser, so it pays to make few."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, CHUNK_SIZE)
 
 
 def _is_ready(descriptor: int) -> bool:

@@ -8,7 +8,7 @@ from io import BytesIO, RawIOBase
 from typing import cast
 
 from viewer.logfile.errors import LogError, cause_of
-from viewer.logfile.source import ReadInto, Source
+from viewer.logfile.source import Buffer, ReadInto, Source
 
 MAX_SPOOL_SIZE = 32 << 30
 MAX_SIZE_IN_MEMORY = 64 << 10
@@ -26,7 +26,7 @@ class Spool(Source):
         self._written = 0
         self._lock = threading.Lock()
 
-    def append(self, data: bytes) -> None:
+    def append(self, data: Buffer) -> None:
         with self._lock:
             if self.stopped:
                 return
