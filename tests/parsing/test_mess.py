@@ -207,3 +207,15 @@ def test_an_unknown_prefix_names_the_process_by_the_field_that_tells_them_apart(
 
 def test_a_logger_s_source_line_is_no_process():
     assert split_prefix("[engine.py:160] text")[1] == ""
+
+
+@pytest.mark.parametrize("lines", [PYTHON, SIGNAL], ids=["python", "glog"])
+def test_a_trace_outlasts_a_burst_of_logging(lines):
+    assert frames(read([*lines[:2], *mess.ordinary(60), *lines[2:]])) == frames(read(lines))
+
+
+@pytest.mark.parametrize("name", ["glog/segfault", "sanitizer/null-pointer", "gdb/threads-optimized"])
+def test_a_frame_is_read_after_output_that_lacked_its_line_end(name):
+    lines = sample(name)
+    glued = read(lines)[0].stacks[0].log_lines[2]
+    assert frames(read([*lines[:glued], "saving... " + lines[glued], *lines[glued + 1 :]])) == frames(read(lines))

@@ -1,13 +1,16 @@
 """What a parser reads from: the clean lines of one process, without their prefixes."""
 
 from collections.abc import Callable
+from itertools import compress, count
 from typing import Any, Self
 
 from viewer.model import Frame, Kind, Language, Role, Stack, Trace
-from viewer.parsing.lines import Lines
+from viewer.parsing.lines import Anchor, Lines
+from viewer.parsing.prefixes import is_log_line
 
 # A trace ends after this many lines in a row that its parser did not take. A blank line counts as a quarter.
 PATIENCE = 10
+MAX_CHATTER = 100
 MAX_TITLE_LENGTH = 300
 _MAX_LINES_EARLIER = 16
 
@@ -42,7 +45,7 @@ class Cursor:
         return self
 
     def __next__(self) -> str:
-        if self._missed > self.patience:
+        if self._missed > self.patience and not self._outlast_chatter():
             raise StopIteration
         index = self._claimed.find(0, self._index + 1)
         if index < 0:
@@ -52,6 +55,23 @@ class Cursor:
         text = self._texts[index]
         self._missed += 1 if text else 0.25
         return text[len(self.front) :] if index == self._start else text
+
+    def _outlast_chatter(self) -> bool:
+        """Find the patience for a burst of a logger's lines, if a frame of this format follows it."""
+        start, anchors = self._index + 1, self._lines.anchors
+        stop = next(compress(count(start), anchors[start : start + MAX_CHATTER]), None)
+        if stop is None or not any(self._is_own(anchor) for anchor in anchors[stop]):
+            return False
+        # Some formats have a line or two without a mark of their own before the next frame.
+        if sum(not is_log_line(text) for text in self._texts[start:stop]) > 2 or not is_log_line(
+            self._texts[start - 1]
+        ):
+            return False
+        self._missed = start - stop
+        return True
+
+    def _is_own(self, anchor: Anchor) -> bool:
+        return anchor.format.name == self._format_name and not anchor.is_heading
 
     def take(self) -> int:
         """Make the current line part of the trace, and return its line in the log."""
@@ -79,9 +99,9 @@ class Cursor:
                 return None
         return self._texts[index]
 
-    def behind(self, count: int) -> list[str]:
-        """Up to `count` lines before the first, nearest first, as far back as the previous trace."""
-        stop = max(self._claimed.rfind(1, max(0, self._start - count), self._start) + 1, self._start - count)
+    def behind(self, limit: int) -> list[str]:
+        """Up to `limit` lines before the first, nearest first, as far back as the previous trace."""
+        stop = max(self._claimed.rfind(1, max(0, self._start - limit), self._start) + 1, self._start - limit)
         return self._texts[stop : self._start][::-1]
 
     def take_behind(self, position: int) -> int:
@@ -106,6 +126,15 @@ class Cursor:
     @property
     def log_line(self) -> int:
         return self._lines.numbers[self._index]
+
+    @property
+    def own_text(self) -> str:
+        """The current line from where this format's `BODY` matches, for when other output lacked its line end."""
+        text, anchors = self._texts[self._index], self._lines.anchors[self._index]
+        for anchor in anchors:
+            if self._is_own(anchor) and anchor.length == anchors[0].length and '"' not in text[: -anchor.length]:
+                return text[-anchor.length :]
+        return ""
 
     @property
     def recognised_by(self) -> tuple[str, ...]:

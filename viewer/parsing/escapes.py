@@ -69,7 +69,7 @@ def _character(escape: re.Match[str]) -> str:
 
 
 def has_syslog_codes(text: str) -> bool:
-    return "#" in text and ("#01" in text or "#033" in text)
+    return "#" in text and "#0" in text and ("#012" in text or any(code in text for code in _SYSLOG_CODES))
 
 
 def open_syslog(line: str) -> list[str]:

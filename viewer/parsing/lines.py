@@ -1,6 +1,7 @@
 """Lines on their way from the log to a parser."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress, count, filterfalse
 from typing import NamedTuple
 
 from viewer.parsing.format import Format
@@ -42,11 +43,7 @@ class Lines:
 
     def free_anchors(self) -> Iterator[int]:
         """The indexes of the recognised lines that are not claimed by the time they are reached."""
-        index = self.claimed.find(0)
-        while index >= 0:
-            if self.anchors[index]:
-                yield index
-            index = self.claimed.find(0, index + 1)
+        return filterfalse(self.claimed.__getitem__, compress(count(), self.anchors))
 
     def claim(self, indexes: Sequence[int]) -> None:
         for index in indexes:

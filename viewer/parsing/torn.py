@@ -36,7 +36,7 @@ class _Joiner:
 
 
 def has_partial_records(text: str) -> bool:
-    return " P " in text and ("Z stdout P " in text or "Z stderr P " in text)
+    return "Z" in text and ("Z stdout P " in text or "Z stderr P " in text)
 
 
 def join_partial_records(texts: list[str], numbers: Sequence[int]) -> Rows:

@@ -85,7 +85,7 @@ class Dump:
         for line in cursor:
             if not (text := line.lstrip()):
                 continue
-            if numbered := parse(text):
+            if numbered := parse(text) or ((own := cursor.own_text) and parse(own)):
                 number, frame = numbered
                 stack = self._stack
                 # Under a heading, a frame without a number can only go on.

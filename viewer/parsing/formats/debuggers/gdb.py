@@ -47,7 +47,7 @@ class _Stop:
 
     def read(self) -> None:
         for line in self.cursor:
-            text = _without_pager(line).lstrip()
+            text = self.cursor.own_text or _without_pager(line).lstrip()
             if not (self._read_frame(text) if text.startswith("#") else self._read_other(text)):
                 break
         self._store_variables()
