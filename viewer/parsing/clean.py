@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from viewer.parsing import escapes, torn
-from viewer.parsing.prefixes import split_prefix
+from viewer.parsing.prefixes import MAX_PREFIX_LENGTH, split_prefix
 from viewer.parsing.torn import Rows
 
 ESCAPE_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)|[()][0-9A-B]|[=>78M])")
@@ -26,7 +26,7 @@ def strip_colors(line: str) -> str:
 
 
 def clean(texts: list[str], numbers: Sequence[int]) -> Rows:
-    """Each step runs only if the text as a whole shows signs of its mess. Trailing blanks stay, for `unwrap`."""
+    """Each step runs only if the text as a whole shows signs of its mess. Trailing blanks stay, for `wraps`."""
     joined = "\n".join(texts)
     for is_needed, step in _STEPS:
         if is_needed(joined):
@@ -52,7 +52,8 @@ def _split_at_returns(text: str) -> list[str]:
         return [text]
     first, *rest = text.rstrip("\r").split("\r")
     # Text that ends in a blank just before a return was not meant to be seen: it is a prefix.
-    length = len(first) if first.endswith((" ", "\t")) and "%|" not in first else split_prefix(first)[0]
+    is_prefix = first.endswith((" ", "\t")) and "%|" not in first and len(first) <= MAX_PREFIX_LENGTH
+    length = len(first) if is_prefix else split_prefix(first)[0]
     front = first[:length]
     pieces = [first] if first[length:].strip() or not rest else []
     return pieces + [piece if front and split_prefix(piece)[0] else front + piece for piece in rest if piece]

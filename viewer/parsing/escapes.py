@@ -2,7 +2,7 @@
 
 import re
 
-from viewer.parsing.prefixes import split_prefix
+from viewer.parsing.prefixes import MAX_PREFIX_LENGTH, split_prefix
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _FIELD = rf'"([^"\\]*+)" ?: ?({_STRING}|\d+)'
@@ -37,7 +37,7 @@ def _open_record(front: str, record: str) -> list[str]:
     if not values:
         return _open_quoted(front + record)
     front += "".join(f"[{key}={fields[key]}] " for key in _ORIGIN_KEYS if key in fields and fields[key] not in values)
-    return [front + line for value in values for line in value.removesuffix("\n").split("\n")]
+    return [front[-MAX_PREFIX_LENGTH:] + line for value in values for line in value.removesuffix("\n").split("\n")]
 
 
 def _open_quoted(line: str) -> list[str]:

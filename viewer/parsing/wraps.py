@@ -125,12 +125,8 @@ def _may_go_on(lines: Lines, index: int) -> bool:
     if is_log_line(following) or re.match(r" +\d+ \| ", following):
         return False
     # No word follows a closing bracket without a blank.
-    if (
-        lines.anchors[index]
-        and lines.padded[index].endswith((")", ">"))
-        and following[0].isalpha()
-        and not _depth(text)
-    ):
+    is_closed = lines.anchors[index] and lines.padded[index].endswith((")", ">")) and not _depth(text)
+    if is_closed and following[0].isalpha():
         return False
     if not _is_first_piece(lines, index + 1):
         return True
@@ -140,9 +136,8 @@ def _may_go_on(lines: Lines, index: int) -> bool:
 def _share_prefix(text: str, following: str) -> bool:
     """Whether the second line starts with the first one's prefix, which may be all that it has."""
     front = _outline(following[: split_prefix(following)[0] or _PREFIX_LENGTH]).rstrip()
-    return not re.fullmatch(r"[\w:]*", front.replace("0:", " ")) and _outline(text[:MAX_PREFIX_LENGTH]).startswith(
-        front
-    )
+    is_mere_name = re.fullmatch(r"[\w:]*", front) and "0:" not in front
+    return not is_mere_name and _outline(text[:MAX_PREFIX_LENGTH]).startswith(front)
 
 
 def _outline(text: str) -> str:

@@ -19,6 +19,9 @@ BODY = re.compile(r"#\d+ +(?:0x[0-9a-f]+ in |(?=[A-Za-z_(]))")
 _PAGER = re.compile(r"-+Type <(?:return|RET)> .*?(?:quit|paging)--+(?:[cq]$)?")
 _VARIABLE = re.compile(r"([A-Za-z_][\w#$]*) = (.*)")
 _CURRENT_THREAD = re.compile(r"\[(?:Current thread is|Switching to thread) ([\d.]+) ")
+_ECHOING = re.compile(r"(?:up|down|f|frame|t|thread|\?)(?: \d+)?$")
+# More of a structure, under `set print pretty`.
+_VALUE_LINE = re.compile(r"[}{]|<.*> = |\[.*\] = |members of |static \w+ = ")
 _FILLER = ("No locals.", "No symbol table info", "Backtrace stopped", "[New ", "[Thread ", "[Switching ")
 _NEXT_STOP = re.compile(r"(?:Thread .{1,80} hit )?(?:Temporary b|B)reakpoint \d+, |Starting program: |Continuing\.$")
 # Someone stopped the program to look at it.
@@ -41,8 +44,10 @@ class _Stop:
         self._asked_for: set[StackDraft] = set()
         self._stack: StackDraft | None = None
         self._current_thread = ""
+        self._stopped_target = ""  # older versions name the thread that stopped only by its address
         self._command = ""
         self._number = -1
+        self._nesting = 0
         self._variables: list[tuple[str, str]] = []
 
     def read(self) -> None:
@@ -57,15 +62,16 @@ class _Stop:
         if not start:
             return True
         number = int(start[1])
-        if number <= self._number and self._stack and not self._command:
+        # In batch mode nothing but the numbers parts the frame that a stop echoes from the backtrace.
+        if number <= self._number and self._stack and not self._command and not (self.said and self._number == 0):
             return False
         frame, log_line = self._whole_frame(text)
         if not frame:
             return bool(self.stacks or self.said)
         self._store_variables()
         if self._stack is None or number <= self._number:
-            self._begin(self._current_thread, "")
-        assert self._stack is not None
+            is_echo = _ECHOING.match(self._command) or (self.said and not self._command)
+            self._stack = self._begin(self._current_thread, "", is_echo=bool(is_echo))
         self.truncated |= number != self._number + 1 and (self._stack in self._asked_for or not self._command)
         self._stack.add(frame, log_line)
         self._number = number
@@ -98,7 +104,9 @@ class _Stop:
         if heading := HEADING.match(text):
             if heading["id"]:
                 name = re.search(r'"(.*)"', heading["target"])
-                self._begin(heading["id"], name[1] if name else "")
+                self._stack = self._begin(heading["id"], name[1] if name else "", is_echo=False)
+                if self._stopped_target and heading["target"].startswith(self._stopped_target):
+                    self.stopped_thread = self.stopped_thread or heading["id"]
             elif self.stacks or self.signal:
                 return False
             else:
@@ -108,7 +116,11 @@ class _Stop:
             self._store_variables()
             self._command, self._stack, self._number = text.partition(")")[2].strip() or "?", None, -1
         elif self._stack and self._stack.frames and (variable := _VARIABLE.match(text)):
-            self._variables.append((variable[1], variable[2]))
+            self._add_variable(variable[1], variable[2])
+        elif self._nesting and _VALUE_LINE.match(text):
+            self._add_variable("", text)
+        elif text.startswith("[Switching to Thread "):
+            self._stopped_target = text.removeprefix("[Switching to ").rstrip("]")
         elif current := _CURRENT_THREAD.match(text):
             self._current_thread = current[1]
             self.stopped_thread = self.stopped_thread or (current[1] if "Current" in text else "")
@@ -120,19 +132,24 @@ class _Stop:
         self.cursor.take()
         return True
 
-    def _begin(self, thread: str, name: str) -> None:
+    def _begin(self, thread: str, name: str, *, is_echo: bool) -> StackDraft:
         self._store_variables()
         label = f"thread {thread} ({name})" if name else f"thread {thread}" if thread else ""
-        self._stack, self._number = StackDraft(label, Role.THREAD), -1
-        self.stacks.append(self._stack)
-        self._threads[self._stack] = thread
-        is_echo = re.match(r"(?:up|down|f|frame|t|thread|\?)(?: \d+)?$", self._command) or (
-            self.said and not self._command
-        )
-        if name or not is_echo:
-            self._asked_for.add(self._stack)
+        self.stacks.append(stack := StackDraft(label, Role.THREAD))
+        self._threads[stack] = thread
+        self._number = -1
+        if not is_echo:
+            self._asked_for.add(stack)
+        return stack
+
+    def _add_variable(self, name: str, value: str) -> None:
+        """The members of a structure that is printed over several lines are not listed as variables."""
+        if not self._nesting:
+            self._variables.append((name, f"{value}…}}" if value.endswith("{") else value))
+        self._nesting = max(0, self._nesting + value.endswith("{") - value.startswith("}"))
 
     def _store_variables(self) -> None:
+        self._nesting = 0
         if self._variables and self._stack:
             self._stack.amend(variables=tuple(self._variables))
         self._variables.clear()
