@@ -4,6 +4,7 @@ import os
 import threading
 from pathlib import Path
 
+import psutil
 import pytest
 
 from viewer.document.query import Query
@@ -128,3 +129,27 @@ def test_closing_ends_every_thread(opened, eventually):
     document.close()
     assert not search.wait()
     eventually(lambda: set(threading.enumerate()) <= before)
+
+
+def test_a_log_that_is_rewritten_while_it_loads_is_loaded_again(opened, path):
+    document = opened(FILLER + TRACE, load=False, block_size=1024, threads=1)
+
+    def replace_once():
+        document.unsubscribe(replace_once)
+        path.write_bytes(TRACE.replace(b"Value", b"Key"))
+
+    document.subscribe(replace_once)
+    document.load()
+    assert (titles(document), document.file.line_count) == (["KeyError: bad"], 4)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="only POSIX keeps a followed file open")
+def test_the_file_is_let_go_when_following_ends(opened, path, eventually):
+    def is_open():
+        return str(path.resolve()) in [file.path for file in psutil.Process().open_files()]
+
+    document = opened(TRACE)
+    document.set_following(True)
+    eventually(is_open)
+    document.set_following(False)
+    eventually(lambda: not is_open())

@@ -169,6 +169,10 @@ def test_a_demangled_name_finds_its_frames():
         "    @     0x7f4470497620 main\n"
     )
     assert found(document, Query("Table::lookup(int)")) == [1]
+    filtering = Filtering(document, Filter(Query("Table::lookup")))
+    assert filtering.wait()
+    filtering.cancel()
+    assert list(filtering.lines) == [0, 1, 2]
 
 
 def test_a_search_within_a_filter():

@@ -1,5 +1,6 @@
 """The lines that a filter keeps."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from viewer.document.levels import Level, LevelMatcher
@@ -50,14 +51,12 @@ class Filtering(Sifting):
         def passing(name: str) -> int:
             return matched[name].mask(start, stop) if name in matched else all_of(count)
 
-        if self._frames:
-            for line in self._frames.matching_lines(traces):
-                matched["include"].add(line, line < stop)
+        frame_lines = set(self._frames.matching_lines(traces) if self._frames else ())
         kept, dropped = Bitmap(), Bitmap()
-        for trace in traces:
+        for trace in takewhile(lambda _: not self._is_cancelled(), traces):
             if self._excludes(trace, matched):
                 dropped.add(trace.first_line - start, self._lines_of(trace))
-            elif self._keeps(trace, matched):
+            elif self._keeps(trace, matched, frame_lines):
                 kept.add(trace.first_line - start, self._lines_of(trace))
 
         allowed = passing("origin") & ~dropped.mask(0, count)
@@ -67,7 +66,7 @@ class Filtering(Sifting):
         chosen = allowed & passing("include") & passing("level") | whole_traces
         return _widen(chosen, self._filter.context) & (allowed | whole_traces)
 
-    def _keeps(self, trace: Trace, matched: dict[str, Bitmap]) -> bool:
+    def _keeps(self, trace: Trace, matched: dict[str, Bitmap], frame_lines: set[int]) -> bool:
         def has(name: str) -> bool:
             if name not in matched:
                 return True
@@ -78,7 +77,7 @@ class Filtering(Sifting):
         origin = self._filter.origin
         return (
             (not origin or trace.origin == origin or origin == self._origin_of_line(trace.first_line))
-            and has("include")
+            and (has("include") or not all(frame_lines.isdisjoint(stack.log_lines) for stack in trace.stacks))
             and (level >= (self._filter.level or Level.DEBUG) or has("level"))
         )
 

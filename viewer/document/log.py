@@ -29,6 +29,7 @@ class LogDocument(Watched):
         self.generation = 0  # counts up when the content was replaced
         self.loading = True
         self.following = False
+        self.closed = False
         self.error: LogError | None = None  # why the last attempt to read failed
         self._event = ""  # what last happened to the file
         self._finder: TraceFinder | None = None
@@ -36,7 +37,8 @@ class LogDocument(Watched):
         self._open_traces: list[Trace] = []
         self._file_generation = file.generation
         self._read_size = -1
-        self._cancelled = self.closed = False
+        self._published_state: object = None
+        self._cancelled = self._text_was_lost = False
         self._reload: tuple[str | None] | None = None  # asked for, with this encoding
         self._thread: threading.Thread | None = None
         self._wanted = threading.Event()
@@ -82,14 +84,15 @@ class LogDocument(Watched):
 
     def cancel(self) -> None:
         """Stops reading and following. What was found so far stays."""
-        self._cancelled = True
-        self.following = self.file.keep_open = False
+        self._cancelled, self.following = True, False
         self._wanted.set()
 
     def set_following(self, following: bool) -> None:
-        self.following = self.file.keep_open = following
-        if not self._cancelled or following:
+        self.following = following
+        if following:
             self.start()
+        elif self._thread:
+            self._wanted.set()  # one more round lets go of the file
         self._notify()
 
     def reload(self, encoding: str | None = None) -> None:
@@ -104,6 +107,7 @@ class LogDocument(Watched):
         self.file.close()
 
     def _look_into_loss(self) -> None:
+        self._text_was_lost = True
         if not (self.error or self._cancelled):
             self.start()
 
@@ -121,8 +125,6 @@ class LogDocument(Watched):
 
     def _has_more_to_do(self) -> bool:
         with self._thread_lock:
-            if self._cancelled and not self.loading:
-                self._wanted.clear()
             if not (self._wanted.is_set() or self.streaming or self.following):
                 self._thread = None
             return self._thread is not None
@@ -133,30 +135,32 @@ class LogDocument(Watched):
     def _read(self) -> None:
         """Catches up with the file, and tells the subscribers if that changed anything."""
         with self._reading:
-            before = self._state()
             try:
                 self._catch_up()
                 self.error = None
             except LogError as error:
                 self.error = error
-            if self._state() != before or self.loading:
+            state = self.generation, self._read_size, self.notice, self.streaming
+            if self.closed:
+                self.file.close()  # again, for what this thread opened meanwhile
+            if state != self._published_state or self.loading:
+                self._published_state = state
                 self._publish(loading=self._reload is not None and not self._cancelled)
-
-    def _state(self) -> object:
-        return self.generation, self._read_size, self.notice, self.streaming
 
     def _catch_up(self) -> None:
         if request := self._reload:
             self._reload, self._event = None, ""
             self.file.reopen(*request)
+        self.file.keep_open(self.following)
         while not self._is_interrupted():
+            self._text_was_lost = False
             if change := self.file.refresh():
                 self._event = f"{change} Its new content is shown."
             if self._file_generation != self.file.generation:
                 self._start_over()
-            if self._read_size != self.file.size and not self._scan():
-                continue
-            if not self.file.behind:
+            if self._read_size != self.file.size:
+                self._scan()
+            if not (self.file.behind or self._text_was_lost):
                 return
 
     def _start_over(self) -> None:
@@ -165,8 +169,7 @@ class LogDocument(Watched):
         self.generation += 1
         self._publish(loading=True)
 
-    def _scan(self) -> bool:
-        """False if the file was replaced meanwhile."""
+    def _scan(self) -> None:
         from viewer.parsing.finder import TraceFinder, cues  # not needed for the first screen
 
         finder = self._finder = self._finder or TraceFinder(self.file)
@@ -177,12 +180,10 @@ class LogDocument(Watched):
                 if self._subscribers and (self.loading or self.file.unscanned_size > LOADING_SIZE):
                     self._report_if_due(partial(self._publish, loading=True))
         except ReplacedError:
-            return False
-        if not (self._is_interrupted() or self.file.behind):
-            self._open_traces = finder.unfinished()
-        if not self._is_interrupted():
+            self._text_was_lost = True
+        if not (self._is_interrupted() or self._text_was_lost):
+            self._open_traces = [] if self.file.behind else finder.unfinished()
             self._read_size = self.file.size
-        return True
 
     def _publish(self, loading: bool) -> None:
         traces = tuple(sorted(self._closed_traces + self._open_traces, key=attrgetter("first_line")))

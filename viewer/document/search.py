@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from viewer.document.line_set import all_of
+from viewer.document.line_set import Bitmap, all_of
 from viewer.document.log import LogDocument
 from viewer.document.matching import matcher_for
 from viewer.document.query import Query
@@ -26,10 +26,12 @@ class Search(Sifting):
 
     def _choose(self, window: Window) -> int:
         start, stop, matched, traces = window
+        frames = Bitmap()
         for line in self._frames.matching_lines(traces):
-            matched["query"].add(line, line < stop)
+            if line >= start:
+                frames.add(line - start, 1)
         allowed = self._within.lines.mask(start, stop) if self._within else all_of(stop - start)
-        return matched["query"].mask(start, stop) & allowed
+        return (matched["query"].mask(start, stop) | frames.mask(0, stop - start)) & allowed
 
 
 class MangledFrames:

@@ -43,6 +43,7 @@ class Sifting(Watched, ABC):
         self._cancelled = False
         self._stale = True
         self._busy = False
+        self._generation = -1  # of the file, as scanned
         self._changed = threading.Condition()
         for each in self._inputs:
             each.subscribe(self._wake)
@@ -76,7 +77,6 @@ class Sifting(Watched, ABC):
             self._changed.notify_all()
 
     def _work(self) -> None:
-        self._generation = -1
         while self._await_change():
             finished = not self._document.loading and (not self._also_after or self._also_after.done)
             error = "The search failed."
@@ -153,17 +153,11 @@ class Sifting(Watched, ABC):
         edge = min([edge, *(trace.first_line for trace in reaching)])
         self.lines.replace_from(start, self._choose(Window(edge, stop, self._matched, reaching)) >> (start - edge))
         self._traces, self._settled, self.searched = traces, self._scan.line, stop
-        self.progress = self._scan.offset / (self._scan.lines.size or 1) if self._scan.lines.size else 1.0
+        self.progress = self._scan.offset / size if (size := self._scan.lines.size) else 1.0
 
 
 def _first_difference(old: Sequence[Trace], new: Sequence[Trace]) -> list[int]:
     """The first lines of the first traces that are not in both."""
-    same = (
-        len(old)
-        if old is new
-        else next(
-            (index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one is not other),
-            min(len(old), len(new)),
-        )
-    )
+    pairs = () if old is new else enumerate(zip(old, new, strict=False))
+    same = next((index for index, (one, other) in pairs if one is not other), min(len(old), len(new)))
     return [trace.first_line for trace in (*old[same : same + 1], *new[same : same + 1])]

@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from io import FileIO
 
@@ -39,10 +39,10 @@ class DiskFile(Source):
 
     def keep_open(self, wanted: bool) -> None:
         """Keeps the text readable if the file is deleted. On Windows that could block making a new one."""
-        if not wanted and os.path.exists(self._path):
+        if self._kept and not wanted and os.path.exists(self._path):
             self.close()
         elif wanted and not self._kept and sys.platform != "win32":
-            with self._checked() as (file, _):
+            with suppress(LogError), self._checked() as (file, _):
                 self._kept = FileIO(os.dup(file.fileno()))
 
     def close(self) -> None:

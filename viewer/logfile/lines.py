@@ -3,10 +3,11 @@
 import threading
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import accumulate, islice, repeat
+from heapq import heappop, heappush
+from itertools import accumulate, repeat
 
 import stringzilla
 
@@ -28,6 +29,7 @@ class Lines(Source):
         self.bare_cr = bare_cr
         self.page_size = page_size
         self._ended_before = array("Q", [0])  # for each page up to the first that is not counted or not full
+        self._early_counts: list[tuple[int, list[int]]] = []  # a heap of those that wait for earlier pages
         self._exact_count = (0, 0)  # a size, and the number of lines at that size
         self._lock = threading.Lock()
         self.refresh()
@@ -50,35 +52,42 @@ class Lines(Source):
     def count(self) -> int:
         """The lines known so far, with the one that has begun."""
         size, count = self._exact_count
-        return max(count, self._ended_before[-1] + (self.counted_size < self.size and size < self.size))
+        return max(count, self._ended_before[-1] + (self._counted_size < self.size and size < self.size))
 
     @property
-    def counted_size(self) -> int:
+    def _counted_size(self) -> int:
         return (len(self._ended_before) - 1) * self.page_size
 
-    def count_pages(self, buffer: bytearray, start: int, stop: int) -> list[int]:
-        """The line ends in each full page of buffer[start:stop]."""
-        edges = range(start, stop + 1, self.page_size)
-        return list(map(stringzilla.count, repeat(buffer), repeat(b"\n"), edges, edges[1:]))
+    def count_ends(self, buffer: bytearray, base: int, start: int, stop: int) -> int:
+        """The line ends between two offsets, which the index learns too.
 
-    def record(self, offset: int, counts: Sequence[int]) -> None:
-        """Takes the counts of the pages from `offset` on, some of which another thread may have given already."""
+        The buffer holds the text from the offset `base`, which is no later than the page of `start`.
+        """
+        first, last = start // self.page_size, stop // self.page_size
+        edges = range(first * self.page_size - base, stop - base + 1, self.page_size)
+        if last < len(self._ended_before):
+            in_pages = self._ended_before[last] - self._ended_before[first]
+        else:
+            counts = list(map(stringzilla.count, repeat(buffer), repeat(b"\n"), edges, edges[1:]))
+            self._record(first * self.page_size, counts)
+            in_pages = sum(counts)
+        return in_pages - buffer.count(b"\n", edges[0], start - base) + buffer.count(b"\n", edges[-1], stop - base)
+
+    def _record(self, offset: int, counts: list[int]) -> None:
+        """Takes the counts of the pages from `offset` on. Threads may give them in any order, and more than once."""
         with self._lock:
-            known = (self.counted_size - offset) // self.page_size
-            if known >= 0:
-                totals = accumulate(counts[known:], initial=self._ended_before[-1])
-                self._ended_before.extend(islice(totals, 1, None))
-
-    def ended_between(self, start: int, stop: int) -> int:
-        """The line ends between two counted page edges."""
-        return self._ended_before[stop // self.page_size] - self._ended_before[start // self.page_size]
+            heappush(self._early_counts, (offset, counts))
+            while self._early_counts and self._early_counts[0][0] <= self._counted_size:
+                offset, counts = heappop(self._early_counts)
+                known = (self._counted_size - offset) // self.page_size
+                self._ended_before.extend(list(accumulate(counts[known:], initial=self._ended_before[-1]))[1:])
 
     def count_up_to(self, line: int) -> None:
         """Extends the index until it knows where that line starts, or that there is none."""
         size = self.size
-        while self._ended_before[-1] < line and (offset := self.counted_size) + self.page_size <= size:
+        while self._ended_before[-1] < line and (offset := self._counted_size) + self.page_size <= size:
             data = self.read(offset, PAGES_PER_STEP * self.page_size)
-            self.record(offset, self.count_pages(data, 0, len(data)))
+            self.count_ends(data, offset, offset, offset + len(data))
         page = size // self.page_size
         if page == len(self._ended_before) - 1 and self._exact_count[0] < size:
             ended = self._ended_before[page] + stringzilla.count(_read_page(self, page, size % self.page_size), b"\n")

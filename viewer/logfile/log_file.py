@@ -32,14 +32,13 @@ class Block(NamedTuple):
 
 
 class LogFile:
-    """Any thread may read it. One thread at a time calls `refresh`, `reopen` and `scan`."""
+    """Any thread may read it. One thread at a time calls `refresh`, `reopen`, `keep_open` and `scan`."""
 
     def __init__(self, path: str, raw: Source, encoding: str | None, block_size: int, threads: int) -> None:
         self.path = path
         self.name = raw.name
         self.generation = 0  # counts up when earlier line numbers lose their meaning
         self.on_lost: Callable[[], None] = lambda: None  # called when a read finds the text gone
-        self.keep_open = False  # from the next `refresh` on, so that the text outlives the file's deletion
         self._block_size = block_size
         self._threads = threads
         self._chosen_encoding = encoding
@@ -141,22 +140,29 @@ class LogFile:
     def refresh(self) -> str:
         """Takes in what was written since. If the file was replaced, starts over and says what happened."""
         try:
-            if isinstance(self._raw, DiskFile):
-                self._raw.keep_open(self.keep_open)
             if not self._layers.refresh():
-                self._arrange()
+                self.reopen()
         except ReplacedError as error:
             self.reopen()
             return str(error)
         return ""
 
     def reopen(self, encoding: str | None = None) -> None:
-        if encoding:
-            self._chosen_encoding = sniffing.encoding_named(encoding, self.name)
+        """Starts over from the raw bytes. Nothing changes if that raises LogError."""
+        chosen = sniffing.encoding_named(encoding, self.name) if encoding else self._chosen_encoding
+        old_raw, old_layers = self._raw, self._layers
+        raw = old_raw.reopened() if isinstance(old_raw, DiskFile) else old_raw
+        self._layers = Layers(raw, chosen, self._page_size)
+        self._raw, self._chosen_encoding, self._cue_scan = raw, chosen, None
+        self.generation += 1
+        old_layers.close()
+        if old_raw is not raw:
+            old_raw.close()
+
+    def keep_open(self, wanted: bool) -> None:
+        """Lets the text outlive the file's deletion."""
         if isinstance(self._raw, DiskFile):
-            old, self._raw = self._raw, self._raw.reopened()
-            old.close()
-        self._arrange()
+            self._raw.keep_open(wanted)
 
     def close(self) -> None:
         self._layers.close()
@@ -165,13 +171,6 @@ class LogFile:
     def _lost(self, placeholder: Value) -> Value:
         self.on_lost()
         return placeholder
-
-    def _arrange(self) -> None:
-        """Starts over from the raw bytes."""
-        old, self._layers = self._layers, Layers(self._raw, self._chosen_encoding, self._page_size)
-        self._cue_scan = None
-        self.generation += 1
-        old.close()
 
 
 def open_log(

@@ -1,6 +1,6 @@
 """The one pass over a log: threads read blocks, count their lines for the index, and hand them to a matcher."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from itertools import chain, repeat
@@ -18,6 +18,7 @@ BLOCKS_PER_LONG_LINE = 2  # a longer line is matched in pieces
 
 Found = TypeVar("Found", covariant=True)
 Cancelled = Callable[[], bool]
+Span = tuple[int, int]  # of offsets
 Pieces = Callable[[], Iterable[Buffer]]  # reads a long line from its start
 
 
@@ -46,19 +47,20 @@ class Scan(Generic[Found]):
         self._block_size = block_size
         self._threads = threads
         self._cancelled: Cancelled = bool
+        self._was_cancelled = False
 
     def advance(self, cancelled: Cancelled) -> Iterator[Part[Found]]:
         """Yields the complete lines that are new since the last call."""
-        start, size, self._cancelled = self.offset, self.lines.size, cancelled
+        start, size = self.offset, self.lines.size
+        self._cancelled, self._was_cancelled = cancelled, False
         if start >= size:
             return
         edges = range(start - start % self._block_size + self._block_size, size, self._block_size)
         blocks = list(zip(chain([start], edges), chain(edges, [size]), strict=True))
         with closing(map_in_order(self._worker, blocks, self._threads)) as results:
-            for (start, stop), (page_counts, parts) in zip(blocks, results, strict=True):
-                if cancelled():
+            for (_, stop), parts in zip(blocks, results, strict=True):
+                if self._is_cancelled():
                     return
-                self.lines.record(start - start % self.lines.page_size, page_counts)
                 self.offset = stop
                 for count, found in parts:
                     self.line += count
@@ -70,42 +72,38 @@ class Scan(Generic[Found]):
         start = self.lines.offset_of(self.line)
         return self._match_one(start, self.offset) if start < self.offset else None
 
+    def _is_cancelled(self) -> bool:
+        """Once true it stays so, because a long line may have been left half read."""
+        if self._cancelled():
+            self._was_cancelled = True
+        return self._was_cancelled
+
     @contextmanager
-    def _worker(self) -> Iterator[Callable[[tuple[int, int]], tuple[Sequence[int], list[tuple[int, Found]]]]]:
-        buffer = bytearray(LOOK_BACK + min(self._block_size, self.lines.size))
+    def _worker(self) -> Iterator[Callable[[Span], list[tuple[int, Found]]]]:
+        unread = self.lines.size - self.offset + self.lines.page_size
+        buffer = bytearray(LOOK_BACK + min(self._block_size, unread))
         with self.lines.opened() as read_into:
             yield partial(self._scan_block, read_into, buffer)
 
-    def _scan_block(
-        self, read_into: ReadInto, buffer: bytearray, block: tuple[int, int]
-    ) -> tuple[Sequence[int], list[tuple[int, Found]]]:
-        page_edge = block[0] - block[0] % self.lines.page_size
-        base = max(0, page_edge - LOOK_BACK)
+    def _scan_block(self, read_into: ReadInto, buffer: bytearray, block: Span) -> list[tuple[int, Found]]:
+        """The number of lines and what was found, for each run of lines that was matched at once."""
+        base = max(0, block[0] - block[0] % self.lines.page_size - LOOK_BACK)
         start, stop, view = block[0] - base, block[1] - base, memoryview(buffer)
         read_into(base, view[:stop])
-
-        if block[1] <= self.lines.counted_size and not (block[0] | block[1]) % self.lines.page_size:
-            page_counts, count = [], self.lines.ended_between(*block)
-        else:
-            page_counts = self.lines.count_pages(buffer, page_edge - base, stop)
-            counted = page_edge - base + len(page_counts) * self.lines.page_size
-            count = sum(page_counts) + buffer.count(b"\n", counted, stop) - buffer.count(b"\n", page_edge - base, start)
-        if not count:
-            return page_counts, []
-
+        count = self.lines.count_ends(buffer, base, *block)
         parts = []
         first = buffer.rfind(b"\n", 0, start) + 1
-        if base and not first:
+        if count and base and not first:
             first = buffer.find(b"\n", start) + 1
             parts.append((1, self._match_one(self._start_of_line(base), base + first - 1)))
             count -= 1
         if count:
             parts.append((count, self._matcher.match_lines(view[first : buffer.rfind(b"\n", 0, stop) + 1], count)))
-        return page_counts, parts
+        return parts
 
     def _start_of_line(self, offset: int) -> int:
         step = LOOK_BACK
-        while offset and not self._cancelled():
+        while offset and not self._is_cancelled():
             step = min(step * 4, LARGEST_STEP_BACK, offset)
             offset -= step
             if (found := self.lines.read(offset, step).rfind(b"\n")) >= 0:
@@ -119,7 +117,7 @@ class Scan(Generic[Found]):
 
     def _pieces(self, start: int, stop: int) -> Iterator[Buffer]:
         for offset in range(start, stop, self._block_size):
-            if self._cancelled():
+            if self._is_cancelled():
                 return
             yield self.lines.read(offset, min(self._block_size, stop - offset))
         yield b"\n"
