@@ -144,6 +144,7 @@ def test_a_tag_in_mid_line_hands_over_to_another_rank():
 @pytest.mark.parametrize(
     "lines",
     [
+        mess.MESSES["a record per line"](mess.MESSES["one json field"](PYTHON)),
         [f"level=error msg={json.dumps(chr(10).join(PYTHON))}"],
         [f"RuntimeError({chr(10).join(PYTHON)!r})"],
         [repr([f"{line}\n" for line in PYTHON])],
@@ -151,7 +152,7 @@ def test_a_tag_in_mid_line_hands_over_to_another_rank():
         ["-- | --", *(f"  | {line} |  " for line in PYTHON)],
         [line.replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;") for line in PYTHON],
     ],
-    ids=["logfmt", "repr", "list", "flattened", "table", "html"],
+    ids=["json twice", "logfmt", "repr", "list", "flattened", "table", "html"],
 )
 def test_wrapping_is_opened(lines):
     assert frames(read(lines)) == frames(read(PYTHON))

@@ -81,6 +81,8 @@ def _unescape_html(text: str) -> list[str]:
 _STEPS: tuple[tuple[Callable[[str], bool], Callable[[list[str], Sequence[int]], Rows]], ...] = (
     (torn.has_partial_records, torn.join_partial_records),
     (escapes.has_escapes, _each_line(escapes.open_escapes)),
+    # A container runtime wraps a JSON logger's records in its own.
+    (escapes.has_escapes, _each_line(escapes.open_escapes)),
     (escapes.has_syslog_codes, _each_line(escapes.open_syslog)),
     (lambda text: "\x1b" in text or any(character in text for character in _SPACES), _plain_characters),
     (lambda text: "\r" in text, _each_line(_split_at_returns)),
