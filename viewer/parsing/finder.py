@@ -86,8 +86,7 @@ class TraceFinder:
                 break
             stop = min(stop, self._scanned)
             with _collector_paused():
-                readings = self._settle(self._read(start, stop), start, stop)
-            traces += (trace for reading in readings for trace in reading.traces)
+                traces += self._settle(self._read(start, stop), start, stop)
         return sorted(traces, key=lambda trace: trace.first_line)
 
     def _read(self, start: int, stop: int) -> Passage:
@@ -123,8 +122,8 @@ class TraceFinder:
                 return start, min(stop, limit), max(reach, stop + MAX_SILENCE)
             stop = further
 
-    def _settle(self, passage: Passage, start: int, stop: int) -> list[Reading]:
-        """The readings that are final. Decides where to read next."""
+    def _settle(self, passage: Passage, start: int, stop: int) -> list[Trace]:
+        """The traces that are final. Decides where to read next."""
         is_full = stop - start >= PASSAGE_SIZES[self._size]
         waiting = self._waiting(passage, stop) if stop < self._scanned else []
         if waiting and not is_full:
@@ -148,7 +147,7 @@ class TraceFinder:
         self._floor = resume
         self._span = (resume, max(stop, resume + MAX_HIT_GAP)) if waiting or resume < stop else None
         del self._hits[: bisect_left(self._hits, resume)]
-        return final
+        return [trace for reading in final for trace in reading.traces]
 
     def _waiting(self, passage: Passage, stop: int) -> list[Reading]:
         """The readings that may go on after the passage."""

@@ -32,14 +32,16 @@ class _Example(NamedTuple):
 
 def infer_shapes(lines: Lines) -> list[re.Pattern[str]]:
     """The longest first. Their groups are the fields that may tell processes apart."""
-    anchored = list(compress(zip(count(), lines.texts, lines.anchors), lines.anchors))
-    prefixes = dict.fromkeys(text[: -anchors[0].length] for _, text, anchors in anchored if not anchors[0].is_heading)
-    headings = (
-        (index, front)
-        for index, text, anchors in anchored
-        if anchors[0].is_heading and (front := text[: -anchors[0].length]) not in prefixes
-    )
-    prefixes.update({_heading_prefix(front, lines, index): None for index, front in islice(headings, _MAX_EXAMPLES)})
+    prefixes: dict[str, None] = {}  # a set that keeps its order
+    headings = []
+    for index, text, anchors in compress(zip(count(), lines.texts, lines.anchors), lines.anchors):
+        length, is_heading, _ = anchors[0]
+        if is_heading:
+            headings.append((index, text[:-length]))
+        else:
+            prefixes[text[:-length]] = None
+    unknown = islice(((index, front) for index, front in headings if front not in prefixes), _MAX_EXAMPLES)
+    prefixes |= {_heading_prefix(front, lines, index): None for index, front in unknown}
     if not "".join(prefixes).strip():
         return []
     families: dict[tuple[str, ...], list[_Example]] = defaultdict(list)
