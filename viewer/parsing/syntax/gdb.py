@@ -14,7 +14,7 @@ _QUOTED = r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.\d*)'"""
 _TOKEN = re.compile(rf"{_QUOTED}|[(){{}}\[\]]|, (?={_NAME}=)")
 # Without a line, what follows "at" is a library: front ends such as KDE's crash handler print it so.
 _TAIL = re.compile(r"\) (?:at (.+:\d+)|(?:from|at(?= \S+\.(?:so|dll|dylib)\b)) (\S.*))")
-_LOCATION_LINE = re.compile(r"at \S.*:\d+$|(?:from|at) \S*[./]\S*$")
+_LOCATION_LINE = re.compile(r"at \S.*:\d+$|(?:from|at) [^\s./]*+[./]\S*+$")
 _ARGUMENT_LINE = re.compile(rf"\(?{_NAME}=")
 _SPECIAL = ("<signal handler called>", "<function called from gdb>")
 # gdb complains in mid-frame, and goes on in the next line.

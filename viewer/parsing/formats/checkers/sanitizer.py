@@ -22,7 +22,7 @@ _LAYOUT = Layout(
     numbered_frame,
     headings=(_REPORT,),
     section=re.compile(
-        rf"({_ACCESS} .*|.*\b(?:[Tt]hread|allocated|created|[Mm]utex|leak of|via sleep"
+        rf"({_ACCESS} .*|(?=.*(?::|in frame)$).*\b(?:[Tt]hread|allocated|created|[Mm]utex|leak of|via sleep"
         r"|is located in)\b.*"
         r"(?::|in frame)|(?:Uninitialized value was|Memory was marked as|Member fields were) .*)$"
     ),

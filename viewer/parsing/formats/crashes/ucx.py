@@ -18,7 +18,7 @@ HEADING = re.compile(r"\[[\w.-]+:\d+ *(?::\d+)*\] Caught signal \d|==== backtrac
 BODY = re.compile(r"(?<![\w.-])(?<!\d:)\d{1,3}(?: 0x[0-9a-f]{16} |  [\w./][^\s(]*+\([^()]*+\) \[0x)")
 
 #  1 0x000000000005c880 grid::fill()  /src/grid.cpp:39
-_FRAME = re.compile(r"(\d{1,9}) +(?:(0x[0-9a-f]{8,16}) (.*)\(\) +(.*:\d+)$)?")
+_FRAME = re.compile(r"(\d{1,9}) ++(?:(0x[0-9a-f]{8,16}) (?=.*:\d++$)(.*)\(\) ++(.*:\d+)$)?")
 
 
 @lru_cache(FRAME_CACHE_SIZE)

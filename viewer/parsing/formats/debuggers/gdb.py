@@ -16,7 +16,7 @@ _THREAD = r"Thread (?P<id>[\d.]+) \((?P<target>(?:Thread|LWP|process) \w.*)\):"
 HEADING = re.compile(f"{_STOP}|{_THREAD}")
 BODY = re.compile(r"#\d+ +(?:0x[0-9a-f]+ in |(?=[A-Za-z_(]))")
 
-_PAGER = re.compile(r"-+Type <(?:return|RET)> .*?(?:quit|paging)--+(?:[cq]$)?")
+_PAGER = re.compile(r"(?<!-)-++Type <(?:return|RET)> .{0,100}?(?:quit|paging)--+(?:[cq]$)?")
 _VARIABLE = re.compile(r"([A-Za-z_][\w#$]*) = (.*)")
 _CURRENT_THREAD = re.compile(r"\[(?:Current thread is|Switching to thread) ([\d.]+) ")
 _ECHOING = re.compile(r"(?:up|down|f|frame|t|thread|\?)(?: \d+)?$")
