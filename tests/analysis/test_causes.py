@@ -2,9 +2,21 @@ from itertools import permutations
 
 import pytest
 
-from tests.analysis.builders import bad_batch, crash, death, exception, hang, peer_closed, stack, thread, titles, trace
+from tests.analysis.builders import (
+    bad_batch,
+    crash,
+    death,
+    exception,
+    frame,
+    hang,
+    peer_closed,
+    stack,
+    thread,
+    titles,
+    trace,
+)
 from viewer.analysis.problems import Standing, analyse
-from viewer.model import Kind, Language, Role
+from viewer.model import Frame, Kind, Language, Role
 
 
 def test_the_cause_is_first_wherever_it_was_printed():
@@ -176,3 +188,43 @@ def test_a_workers_exception_that_ended_the_program_was_not_caught():
     main = stack("map pool.py:367", "<module> a.py:11", language=Language.PYTHON, role=Role.CREATION)
     logged = exception("TimeoutError", "fetch a.py:2", "warm a.py:5")
     assert titles(logged, trace(Kind.EXCEPTION, "ValueError", worker, main))[0] == "ValueError"
+
+
+def test_a_pasted_core_with_a_thread_in_abort_is_no_deadlock():
+    aborting = thread("thread 7", "__GI_raise", "__GI_abort", "__GI___assert_fail", "Check a.cc:8", "start_thread")
+    dump = hang()
+    analysis = analyse([dump._replace(stacks=(*dump.stacks, aborting))])
+    assert analysis.problems[0].title == "Aborted by a failed assertion"
+    assert analysis.frame_at(analysis.problems[0].blame).function == "Check"
+
+
+@pytest.mark.parametrize(
+    ("inner", "outer", "title"),
+    [
+        (("this", "0x0"), ("this", "0x7f001000"), "Probable crash: this=0x0"),
+        (("x", "<error: Cannot access memory at address 0x0>"), ("n", "1"), "Probable crash: x cannot be read"),
+        (("this", "0x7f001000"), ("this", "0x0"), "Backtrace in Get"),
+        (("handle", "0x3"), ("n", "1"), "Backtrace in Get"),
+    ],
+)
+def test_a_bare_backtrace_is_titled_by_what_it_shows(inner, outer, title):
+    frames = frame("Get a.cc:1", arguments=(inner,)), frame("Run a.cc:9", arguments=(outer,))
+    assert titles(trace(Kind.DUMP, "Backtrace", thread("", *frames))) == [title]
+
+
+def test_a_signal_and_the_abort_in_its_handler_are_one_problem():
+    passed_on = trace(Kind.CRASH, "SIGSEGV", details={"signal": "SIGSEGV"})
+    handler = ("abort", "OnFault a.cc:2", Frame("<signal handler called>"), "Run a.cc:9")
+    assert titles(passed_on, crash(*handler, title="SIGABRT", signal="SIGABRT")) == [
+        "SIGSEGV, then SIGABRT in its handler"
+    ]
+
+
+def test_a_script_that_fails_further_down_had_caught_the_first_exception():
+    optional = exception("ModuleNotFoundError", "<module> train.py:3")
+    assert titles(optional, exception("KeyError", "load train.py:7", "<module> train.py:40"))[0] == "KeyError"
+
+
+def test_the_few_come_before_the_many_by_pid_too():
+    many = [crash("Receive", origin=f"pid {pid}") for pid in range(5)]
+    assert titles(*many, crash("Parse", title="SIGFPE", origin="pid 9"))[0] == "SIGFPE"

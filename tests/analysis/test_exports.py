@@ -1,12 +1,13 @@
 import json
+import re
 
 import pytest
 
-from tests.analysis.builders import bad_batch, crash, diagnostic, frame, hang, peer_closed
+from tests.analysis.builders import bad_batch, crash, diagnostic, frame, hang, peer_closed, stack, trace
 from viewer.analysis.problems import analyse
 from viewer.export import render
 from viewer.export.text import stack_text
-from viewer.model import Frame
+from viewer.model import Frame, Kind, Role
 
 STYLES = ("text", "markdown", "json")
 
@@ -79,7 +80,23 @@ def test_log_text_in_markdown_is_only_in_code():
             fence = line.removesuffix("text")
         elif line:
             outside.append(line.partition(",")[0])
-    assert outside == ["<details>", "<summary>Raw trace", "</details>"]
+    assert outside == ["`job.log`", "- **failed in** `Run`", "<details>", "<summary>Raw trace", "</details>"]
+
+
+@pytest.mark.parametrize("markup", ["<b>", "@someone", "#12", "GH-12", ":smile:", "a*b*", "_a_", "www.a.org", "[a](b)"])
+def test_markup_in_a_name_label_or_origin_stays_in_a_code_span(markup):
+    freed = stack(Frame(markup, markup, 1), role=Role.FREE, label=markup)
+    failure = trace(Kind.CHECKER, markup, stack(Frame(markup, markup, 2)), freed, origin=markup, path=markup)
+    report = export("markdown", failure)
+    assert report.count(markup) > 5
+    assert markup not in re.sub(r"(?s)```.*?```|`[^`]*`", "", report)
+
+
+def test_a_bug_report_lists_the_summary_and_drops_colour_codes():
+    lines = export("markdown", peer_closed(0), bad_batch(1), raw="\x1b[31mred\x1b[0m").splitlines()
+    assert lines[2].startswith("rank 1 · `job.log`, line ")
+    assert "- **failed in** `load` at `train.py:7`" in lines
+    assert "red" in lines
 
 
 def test_markdown_says_how_much_of_a_long_trace_it_left_out():

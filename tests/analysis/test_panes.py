@@ -126,3 +126,10 @@ def test_the_summary_tells_how_tall_its_text_is(summary):
     short = summary.content_height()
     summary.show_selection(opening(crash("Run", "main", message="one\ntwo\nthree")))
     assert summary.content_height() > short > 20
+
+
+def test_a_long_preamble_does_not_crowd_out_the_failure(summary):
+    summary.show_selection(
+        opening(crash("Run", title="disk is full", message="noise " * 50 + "disk is full" + " x" * 99))
+    )
+    assert summary.browser.toPlainText().splitlines()[1].startswith("disk is full")

@@ -65,7 +65,7 @@ def test_the_users_frame_shows_the_formula_of_the_eigen_steps_that_it_called(pan
     assert "A = B + C.transpose()" in pane.formula.toPlainText()
     assert rows(pane) == [
         "2 Eigen steps  A = B + C.transpose()",
-        "step  new: State",
+        "step  changed: State",
         "State = State<std::vector<int>>",
         "3 frames not in the log",
         "Aliases",
@@ -76,7 +76,7 @@ def test_the_users_frame_shows_the_formula_of_the_eigen_steps_that_it_called(pan
 def test_arguments_carry_aliases_changes_and_parts_of_the_formula(pane, show):
     show(selection_of(CHAIN, 1))
     source = row_starting(pane, "Src = ")
-    assert (source.aside, source.formula) == ("T₁, same", "B + C.transpose()")
+    assert (source.aside, source.formula) == ("T₁, as above", "B + C.transpose()")
     source.setExpanded(True)
     assert [(row.lead[0][0], row.formula) for row in source.rows()] == [
         ("operation = ", ""),

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from viewer.analysis.ownership import USER, Owners, is_script, once_per_job, plain_name
 from viewer.analysis.rules import Names, base_name, patterns_in, read_tables
-from viewer.model import Frame, Kind, Role, Stack, Trace
+from viewer.model import Frame, Role, Stack, Trace
 
 _LOCK_ARGUMENTS = ("mutex", "__mutex", "rwlock", "futex", "futex_word", "m", "this")
 _LOCKS_NAMED = 3
-_FAULTS = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL")
 
 
 class Activity(NamedTuple):
@@ -57,17 +56,6 @@ def lock_waiters(owners: Owners, trace: Trace) -> dict[int, Activity]:
 
 def is_main_thread(stack: Stack) -> bool:
     return any(frame.function in ("main", "<module>", "main.main") for frame in stack.frames)
-
-
-def as_hang(owners: Owners, trace: Trace) -> Trace:
-    """A watchdog's signal lands on a thread that was only waiting. What matters then is who else is stuck."""
-    if trace.kind is not Kind.CRASH or len(trace.stacks) < 2 or dict(trace.details).get("signal") in _FAULTS:
-        return trace
-    failed = [stack for stack in trace.stacks if stack.role is not Role.THREAD]
-    if len(failed) != 1 or owners.reporting_depth(failed[0]) or not activity_of(owners, failed[0]).text:
-        return trace
-    dump = trace._replace(kind=Kind.DUMP, stacks=tuple(stack._replace(role=Role.THREAD) for stack in trace.stacks))
-    return dump if len(lock_waiters(owners, dump)) > 1 else trace
 
 
 def deadlock_title(waiters: Sequence[Activity]) -> str:

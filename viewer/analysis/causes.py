@@ -5,13 +5,15 @@ from enum import StrEnum, auto
 
 from viewer.analysis import signs
 from viewer.analysis.activity import deadlock_title, lock_waiters
+from viewer.analysis.dumps import INFERRED
 from viewer.analysis.exits import is_launchers_summary, reporter
 from viewer.analysis.grouping import own_line, without_numbers
 from viewer.analysis.ownership import Owners
-from viewer.analysis.wording import numbered, without_preamble
+from viewer.analysis.wording import frame_name, numbered, without_preamble
 from viewer.model import Kind, Severity, Trace
 
 _OWN_DOING = (None, "SIGABRT")  # a process that printed an error exits, or aborts
+_CAUGHT = "it seems to have been caught and logged, so the program may have gone on"
 
 
 class Standing(StrEnum):
@@ -29,6 +31,7 @@ class Suspect:
         self.reports = reports  # other traces that tell of the same occurrences
         self.trace = trace = traces[indexes[0]]
         self.ranks = {rank for index in indexes + reports if (rank := traces[index].rank) is not None}
+        self.processes = len(self.ranks) or len({(traces[index].path, traces[index].origin) for index in indexes})
         self.title = without_preamble(trace.title)
         self.caught = signs.was_caught(trace)
         self.collective = signs.in_collective(owners, trace)
@@ -40,14 +43,22 @@ class Suspect:
         elif trace.kind is Kind.DUMP and (waiters := lock_waiters(owners, trace)):
             self.title = deadlock_title(list(waiters.values()))
             self.reason = "nothing crashed, and these threads are blocked"
-        elif trace.kind is Kind.DUMP or trace.severity is Severity.INFO:
+        elif trace.kind is Kind.DUMP:
+            self.standing, self.title = Standing.INFO, self.title + _whereabouts(trace, owners)
+        elif trace.severity is Severity.INFO:
             self.standing = Standing.INFO
         elif trace.severity is Severity.WARNING:
             self.standing = Standing.WARNING
         elif self.consequence:
             self.judge(Standing.CONSEQUENCE, self.consequence.reason)
         elif self.caught:
-            self.reason = "it seems to have been caught and logged, so the program may have gone on"
+            self.reason = _CAUGHT
+        elif INFERRED in trace.details:
+            self.reason = "the log names no signal, so this is read from the frames"
+        elif (handled := traces[min(reports, default=indexes[0])]) is not trace and signs.is_bare_signal(handled):
+            self.title = (
+                handled.title if handled.title == trace.title else f"{handled.title}, then {self.title} in its handler"
+            )
 
     def judge(self, standing: Standing, reason: str) -> None:
         self.standing, self.reason = standing, reason
@@ -57,6 +68,15 @@ class Suspect:
 
     def may_share_process_with(self, other: "Suspect") -> bool:
         return not self.ranks or not other.ranks or not self.ranks.isdisjoint(other.ranks)
+
+
+def _whereabouts(dump: Trace, owners: Owners) -> str:
+    own = next(iter(owners.own_frames(dump.stacks[0])), None) if len(dump.stacks) == 1 else None
+    return (
+        f" in {frame_name(dump.stacks[0].frames[own], 60)}"
+        if own is not None and dump.stacks[0].frames[own].function
+        else ""
+    )
 
 
 def rank_groups(
@@ -75,6 +95,7 @@ def rank_groups(
     def those(standing: Standing) -> list[Suspect]:
         return [suspect for suspect in suspects if suspect.standing is standing]
 
+    _notice_survivals(those(Standing.CAUSE))
     _demote_aftermath(traces, those(Standing.CAUSE))
     _demote_collectives(those(Standing.CAUSE))
     suspects += _judge_summaries(summaries, those(Standing.CAUSE), those(Standing.CONSEQUENCE))
@@ -98,6 +119,18 @@ def _launchers_summaries(suspects: Sequence[Suspect]) -> dict[Suspect, None]:
     reports = [suspect for suspect in suspects if reporter(suspect.trace) == "launcher"]
     told = {without_numbers(s.title) for s in suspects if not reporter(s.trace)} if reports else set()
     return dict.fromkeys(s for s in reports if is_launchers_summary(s.trace) or without_numbers(s.title) in told)
+
+
+def _notice_survivals(causes: Sequence[Suspect]) -> None:
+    """A script that goes on to fail further down had caught what it printed before."""
+    furthest: dict[object, int] = {}
+    for suspect in reversed(causes):
+        trace = suspect.trace
+        if not suspect.collective and (place := signs.script_line(trace)):
+            file, line = place
+            script = (trace.path, trace.origin, file)
+            if furthest.setdefault(script, line) > line:
+                suspect.caught, suspect.reason = True, _CAUGHT
 
 
 def _demote_aftermath(traces: Sequence[Trace], causes: Sequence[Suspect]) -> None:
@@ -135,6 +168,9 @@ def _judge_summaries(
     for summary in summaries:
         summary.judge(Standing.CAUSE, "the launcher saw this process die, and it left no trace of its own")
         (news if _is_only_evidence(summary, causes, consequences) else explained).append(summary)
+    if news and not causes:
+        news[0].absorb([summary for summary in explained if not summary.ranks])
+        explained = [summary for summary in explained if summary.ranks]
     if not explained:
         return news
     fullest = max(explained, key=lambda summary: len(summary.trace.stacks))
@@ -169,29 +205,34 @@ def _order_causes(causes: list[Suspect], named_ranks: set[int]) -> list[Suspect]
     """The reason for the first is the test that put it before the second."""
     if len(causes) < 2:
         return causes
-    fewest = min((len(suspect.ranks) for suspect in causes if suspect.ranks), default=0)
+    fewest = min(suspect.processes for suspect in causes)
+    is_build = any(suspect.trace.kind in signs.BUILD_KINDS for suspect in causes)
     times = {suspect: dict(suspect.trace.details).get("time", "") for suspect in causes}
     comparable = len({(without_numbers(time), len(time)) for time in times.values()}) == 1
     doubts: tuple[tuple[Callable[[Suspect], bool | str], str], ...] = (
         (lambda s: s.collective, "the others failed while talking to other ranks"),
         (lambda s: s.caught, "the other exceptions were caught and logged"),
         (lambda s: signs.is_leak(s.trace), "the other reports are only leaks"),
-        (lambda s: s.trace.kind is Kind.DUMP, "the others are only snapshots of threads"),
+        (
+            lambda s: s.trace.kind is Kind.DUMP or INFERRED in s.trace.details,
+            "the others are only snapshots of threads",
+        ),
         (lambda s: signs.is_bare_signal(s.trace), "the other signals come with no stack"),
         (lambda s: s.source == "peer", "the others only lost a connection"),
         (lambda s: comparable and times[s], "it has the earliest time"),
-        (lambda s: len(s.ranks) > 2 * fewest, "few ranks had it, and the many often only follow"),
+        (lambda s: not is_build and s.processes > 2 * fewest, "few processes had it, and the many often only follow"),
         (lambda s: not s.ranks & named_ranks, "the launcher names this rank as the first to fail"),
     )
     scores = {suspect: [doubt(suspect) for doubt, _ in doubts] for suspect in causes}
     first, second, *_ = ordered = sorted(causes, key=scores.__getitem__)
     deciding = (why for (_, why), own, other in zip(doubts, scores[first], scores[second], strict=True) if own != other)
-    is_build = first.trace.kind in signs.BUILD_KINDS
-    in_order = "the first error of the build" if is_build else "the first of several failures"
+    in_order = (
+        "the first error of the build" if first.trace.kind in signs.BUILD_KINDS else "the first of several failures"
+    )
     first.reason = first.reason or next(deciding, in_order)
     for suspect in ordered[1:]:
         if suspect.trace.kind not in signs.BUILD_KINDS:
-            suspect.reason = suspect.reason or "nothing shows that it follows from another failure"
+            suspect.reason = suspect.reason or "it seems to be a separate failure"
     return ordered
 
 

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from itertools import islice
 
+from viewer.analysis.ownership import SIGNAL_TRAMPOLINES
 from viewer.model import Kind, Role, Severity, Trace
 
 _NEARBY_LINES = 100
@@ -24,7 +25,7 @@ def is_launchers_summary(trace: Trace) -> bool:
 
 def repeated_deaths(traces: Sequence[Trace]) -> dict[int, int]:
     """For each further word of a death that another trace tells of, the index of that trace."""
-    if len({trace.format for trace in traces}) < 2 and not any(trace.kind is Kind.EXIT for trace in traces):
+    if len({trace.format for trace in traces}) < 2 and all(t.stacks and t.kind is not Kind.EXIT for t in traces):
         return {}
     repeats: dict[int, int] = {}
     latest: dict[tuple[str, str], int] = {}
@@ -67,10 +68,13 @@ def _same_signal(first: Trace, second: Trace) -> bool:
 
 
 def _announces(words: Trace, trace: Trace) -> bool:
-    """A failed check's line, and then the stack of the abort that it led to."""
-    if words.kind is not Kind.EXIT or reporter(words) or trace.first_line - words.last_line > _NEARBY_LINES:
+    """A failed check's line, or a signal that a debugger passed to its handler, and then the stack of the abort."""
+    if reporter(words) or trace.first_line - words.last_line > _NEARBY_LINES:
         return False
-    return words.title in trace.message
+    if words.kind is Kind.CRASH and not words.stacks and words.format == trace.format:
+        failed = (stack for stack in trace.stacks if stack.role is Role.FAILURE)
+        return any(frame.function in SIGNAL_TRAMPOLINES for stack in failed for frame in stack.frames)
+    return words.kind is Kind.EXIT and words.title in trace.message
 
 
 def _could_be_same_process(trace: Trace, report: Trace) -> bool:

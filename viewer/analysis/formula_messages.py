@@ -21,7 +21,7 @@ def call_named_in(message: str, source_line: str) -> str | None:
             return before[place.end() :].partition(": block: [")[0].removesuffix(": ")
     if match := _GCC_OPERATOR.search(message):
         return _operator(match[3] or match[2], match[1], match[5] or match[4])
-    if match := _NVCC_OPERATOR.search(message):
+    if match := _NVCC_OPERATOR.match(message, max(message.find("operand types are: "), 0)):
         return _operator(*match.groups())
     if match := _CLANG_OPERATOR.search(message):
         # Clang does not name the operator, but the line that it quotes may have only one.

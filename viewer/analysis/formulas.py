@@ -21,6 +21,7 @@ class Explanation(NamedTuple):
     frame: int | None = None  # where in the stack it was found
     marked: tuple[str, ...] = ()  # operand letters
     remark: str = ""
+    sides: tuple[int, ...] = ()  # the two parts whose sizes disagree, which then are marked in place of operands
 
 
 def explain(trace: Trace, stack: Stack, start: int, stop: int) -> Explanation | None:
@@ -123,4 +124,4 @@ def _explain_best(trace: Trace, stack: Stack, run: range, choices: range) -> Exp
     from viewer.analysis.formula_remarks import remark_on
 
     remark = remark_on(best.formula, trace, callees, stack.frames[run.start : run.stop])
-    return best._replace(marked=remark.marked, remark=remark.text) if remark else best
+    return Explanation(best.formula, best.frame, *remark) if remark else best

@@ -4,6 +4,7 @@ import shlex
 
 from viewer.analysis.activity import activity_of
 from viewer.analysis.order import reading_order
+from viewer.analysis.ownership import Owners, once_per_job
 from viewer.analysis.problems import Analysis
 from viewer.analysis.wording import frame_location, frame_name
 from viewer.model import Frame, Language, Role, Stack, Trace
@@ -40,11 +41,17 @@ def stack_title(analysis: Analysis, trace: Trace, stack: Stack) -> tuple[str, st
         label = f"caused by {stack.label}" if stack.label else label
         doing = stack.message.partition("\n")[0].rstrip(":")
     elif stack.role is Role.FAILURE:
-        if len({other.language for other in trace.stacks if other.role is Role.FAILURE}) > 1:
+        sorts = _sorts_of_stack(analysis.owners, trace)
+        if sum(role is Role.FAILURE for role, _ in sorts) > 1:
             label = _HALVES.get(stack.language, label)
-        elif any(other.role is Role.THREAD for other in trace.stacks):
+        elif any(role is Role.THREAD for role, _ in sorts):
             doing = "failed"
     return label, ", ".join(filter(None, (doing, where)))
+
+
+@once_per_job
+def _sorts_of_stack(owners: Owners, trace: Trace) -> set[tuple[Role, Language]]:
+    return {(stack.role, stack.language) for stack in trace.stacks}
 
 
 def exception_line(stack: Stack) -> str:

@@ -29,7 +29,7 @@ UNNAMED = Owner(Ownership.LIBRARY, "unnamed")
 SIGNAL_DELIVERY = Owner(Ownership.PLUMBING, "signal")
 _REPORTING = {Owner(Ownership.PLUMBING, name) for name in ("signal", "abort", "throw")}
 _DEEPEST_REPORTING = 24
-_SIGNAL_TRAMPOLINES = {"<signal handler called>", "__restore_rt", "_sigtramp", "__kernel_rt_sigreturn"}
+SIGNAL_TRAMPOLINES = {"<signal handler called>", "__restore_rt", "_sigtramp", "__kernel_rt_sigreturn"}
 _CPP_SUFFIXES = (".cc", ".cpp", ".cxx", ".cu", ".cuh", ".h", ".hpp")
 _SYSTEM_FOLDERS = ("^/usr/lib/", "^/usr/lib64/", "^/lib/", "^/lib64/", "^/System/", "^/system/", "^/apex/")
 
@@ -76,12 +76,12 @@ class Owners:
         # A wrapper such as RunWithCrashHandler is not a handler, and nothing of the user's but main is outside it.
         inside = sum(owner is USER for owner in owners[:depth])
         outside = sum(self.of(frame) is USER for frame in stack.frames[depth:]) if inside else 0
-        is_signal = depth and stack.frames[depth - 1].function in _SIGNAL_TRAMPOLINES
+        is_signal = depth and stack.frames[depth - 1].function in SIGNAL_TRAMPOLINES
         return depth if is_signal or not inside or outside > 1 else 0
 
     def _built_in_verdict(self, site: Site) -> Owner:
         function, file, module = site
-        if function in _SIGNAL_TRAMPOLINES:
+        if function in SIGNAL_TRAMPOLINES:
             return SIGNAL_DELIVERY
         for group in _groups_of(site):
             if group.name == "package":

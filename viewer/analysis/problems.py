@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from viewer.analysis.activity import as_hang
 from viewer.analysis.causes import Standing, Suspect, rank_groups
+from viewer.analysis.dumps import as_it_happened
 from viewer.analysis.exits import repeated_deaths
 from viewer.analysis.grouping import group_traces
 from viewer.analysis.order import reading_order
@@ -42,7 +42,7 @@ class Analysis:
 
 def analyse(traces: Sequence[Trace], own_code: Sequence[str] = (), library_code: Sequence[str] = ()) -> Analysis:
     owners = Owners(traces, own_code, library_code)
-    traces = tuple(as_hang(owners, trace) for trace in traces)
+    traces = tuple(as_it_happened(owners, trace) for trace in traces)
     repeats = repeated_deaths(traces)
     groups = group_traces(traces, (index for index in range(len(traces)) if index not in repeats), owners)
     file_names = distinct_ends({trace.path for trace in traces})

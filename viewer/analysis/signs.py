@@ -70,6 +70,14 @@ def is_bare_signal(trace: Trace) -> bool:
     return trace.kind is Kind.CRASH and not trace.stacks and trace.title.startswith("SIG")
 
 
+def script_line(trace: Trace) -> tuple[str, int] | None:
+    """The line at the top level of a Python script that was running."""
+    frames = trace.stacks[-1].frames if trace.kind is Kind.EXCEPTION and trace.stacks else ()
+    if frames and frames[-1].function == "<module>" and frames[-1].file and frames[-1].line:
+        return frames[-1].file, frames[-1].line
+    return None
+
+
 def _outermost_python_functions(trace: Trace) -> list[str]:
     stacks = trace.stacks if trace.kind is Kind.EXCEPTION else ()
     raised = (stack for stack in stacks if stack.language is Language.PYTHON and stack.role in _LAST_RAISED)

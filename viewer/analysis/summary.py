@@ -30,6 +30,7 @@ class Summary(NamedTuple):
     verdict: str  # "Likely cause"
     reason: str
     who: str  # "1,023 times: ranks 0-6, 8-1023"
+    title: str
     message: str
     steps: tuple[Step, ...]
     stacks_left_out: int
@@ -54,6 +55,7 @@ def summarise(analysis: Analysis, problem: Problem, index: int | None = None) ->
         verdict_of(analysis, problem),
         problem.reason,
         ": ".join(filter(None, (times, problem.origins or dict(trace.details).get("test")))),
+        problem.title,
         _message(problem, trace),
         steps,
         max(0, len(further) - _FURTHER_STACKS),
@@ -133,7 +135,10 @@ def _further_stacks(analysis: Analysis, trace: Trace, positions: list[int]) -> l
     """Bystanders of a crash are left to the tree; of a hang, the threads that wait on locks, or else those at work."""
     if trace.kind is not Kind.DUMP:
         return [position for position in positions if trace.stacks[position].role is not Role.THREAD]
-    if waiters := lock_waiters(analysis.owners, trace):
+    waiters = lock_waiters(analysis.owners, trace)
+    mutexes = {waiter.mutex for waiter in waiters.values()}
+    # Where all wait on one mutex, a thread at work may be the one that holds it.
+    if len(mutexes) > 1 or "" in mutexes:
         return [position for position in positions if position in waiters]
     return [position for position in positions if not activity_of(analysis.owners, trace.stacks[position]).quiet]
 
@@ -145,9 +150,9 @@ def _stack_step(analysis: Analysis, index: int, position: int) -> Step | None:
     place = _library_frame(analysis, index, position) if number is None else Place(index, position, number)
     if place is None or (number is None and stack.role is Role.CREATION):
         return None
-    label, remark = stack.label or ROLE_LABELS[stack.role], ""
+    label, remark = stack.label.removeprefix("previously ") or ROLE_LABELS[stack.role], ""
     if stack.role is Role.THREAD:
-        label, remark = label.partition(" (")[0], activity_of(analysis.owners, stack).text
+        label, remark = label.partition(" (")[0], activity_of(analysis.owners, stack).text or "running"
     elif stack.role is Role.CAUSE:
         label, remark = "caused by", exception_line(stack)
     elif len(label) > _LONGEST_LABEL:

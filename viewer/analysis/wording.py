@@ -19,6 +19,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def clipped(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
 def frame_name(frame: Frame, width: int = 120) -> str:
     if frame.omitted:
         return f"{counted(frame.omitted, 'frame')} not in the log"

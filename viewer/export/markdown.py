@@ -1,18 +1,24 @@
-"""The Markdown export, for a bug report. Log text appears only in code spans and blocks, where nothing is markup."""
+"""The Markdown export, for a bug report. Log text that is more than mere words goes in code spans and blocks."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from viewer.analysis.evidence import frame_evidence
 from viewer.analysis.problems import Analysis, Problem
-from viewer.analysis.summary import summarise
-from viewer.analysis.wording import counted
+from viewer.analysis.summary import Step, Summary, summarise
+from viewer.analysis.wording import clipped, counted, frame_location, frame_name
 from viewer.export import ReadLines
-from viewer.export.text import printable, stack_lines, summary_lines
+from viewer.export.text import WIDTH, flaws_of, message_lines, path_end, printable, stack_lines
 from viewer.model import Trace
+from viewer.parsing.clean import strip_colors
 from viewer.symbols.names import shorten_text
 
 RAW_LINES = 300
 RAW_LINE_CHARACTERS = 10_000
+_MESSAGE_COLUMNS = 500
+_OPERANDS = 12
+# What no renderer takes for markup, a link, a mention, an issue or an emoji.
+_MERE_WORDS = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9×,]|:? (?=\S)|(?<=\d)-(?=\d))*+")
 
 
 def write_markdown(analysis: Analysis, problems: Sequence[Problem], read_lines: ReadLines) -> Iterator[str]:
@@ -23,13 +29,46 @@ def write_markdown(analysis: Analysis, problems: Sequence[Problem], read_lines: 
         trace = analysis.traces[problem.traces[0]]
         parts = (
             f"### {summary.verdict}: {_span(shorten_text(problem.title))}",
-            _block(summary_lines(analysis, problem, summary)),
+            _byline(trace, summary),
+            _block(_message_lines(summary)),
+            "\n".join(_facts(summary)),
             _block(stack_lines(analysis, trace, summary)),
             f"<details>\n<summary>Raw trace, lines {trace.first_line + 1}–{trace.last_line + 1}</summary>",
             _block(_raw_lines(trace, read_lines)),
             "</details>\n",
         )
         yield "\n" * bool(number) + "\n\n".join(filter(None, parts))
+
+
+def _byline(trace: Trace, summary: Summary) -> str:
+    where = f"{_span(path_end(trace.path, 60))}, line {trace.first_line + 1}"
+    byline = " · ".join(filter(None, (summary.who and _words(summary.who), where, *flaws_of(trace))))
+    return byline + f"\n\n*Why: {summary.reason}.*" * bool(summary.reason)
+
+
+def _message_lines(summary: Summary) -> Iterator[str]:
+    lines = message_lines(summary.message) if summary.message != summary.title else ()
+    return (clipped(line, _MESSAGE_COLUMNS) for line in lines)
+
+
+def _facts(summary: Summary) -> Iterator[str]:
+    yield from map(_step_item, summary.steps[:1])
+    if explanation := summary.explanation:
+        formula = explanation.formula
+        remarks = (_words(remark) for remark in (explanation.remark, *formula.facts) if remark)
+        yield " · ".join((f"- **formula** {_span(formula.text)}", *remarks))
+        yield from (f"  - {_span(each.letter)}: {_words(each.description)}" for each in formula.operands[:_OPERANDS])
+    yield from map(_step_item, summary.steps[1:])
+    if summary.stacks_left_out:
+        yield f"- and {counted(summary.stacks_left_out, 'more stack')}"
+
+
+def _step_item(step: Step) -> str:
+    frame = step.frame
+    names = (frame_name(frame, 80), path_end(frame_location(frame, whole_path=True), 80))
+    place = (" at " if frame.file else " in ").join(_span(name) for name in names if name)
+    remarks = filter(None, (clipped(shorten_text(step.remark), WIDTH), *frame_evidence(frame)))
+    return " · ".join((f"- **{_words(step.label)}** {place}", *map(_words, remarks)))
 
 
 def _raw_lines(trace: Trace, read_lines: ReadLines) -> Iterator[str]:
@@ -44,9 +83,13 @@ def _raw_lines(trace: Trace, read_lines: ReadLines) -> Iterator[str]:
     for number, (first, length) in enumerate(spans):
         if number:
             yield f"[… {counted(count - RAW_LINES, 'line')} left out …]"
-        for line in read_lines(trace.path, first, length):
+        for line in map(strip_colors, read_lines(trace.path, first, length)):
             rest = len(line) - RAW_LINE_CHARACTERS
             yield line[:RAW_LINE_CHARACTERS] + f" [… {counted(rest, 'character')} left out]" * (rest > 0)
+
+
+def _words(text: str) -> str:
+    return text if _MERE_WORDS.fullmatch(text) else _span(text)
 
 
 def _span(text: str) -> str:

@@ -11,7 +11,7 @@ from viewer.analysis.outline import ordered_stacks, stack_title
 from viewer.analysis.ownership import Ownership
 from viewer.analysis.problems import Analysis, Problem
 from viewer.analysis.summary import Step, Summary, summarise
-from viewer.analysis.wording import counted, frame_location, frame_name
+from viewer.analysis.wording import clipped, counted, frame_location, frame_name
 from viewer.model import Frame, Role, Stack, Trace
 from viewer.symbols.demangle import demangle
 from viewer.symbols.names import shorten_text
@@ -39,7 +39,7 @@ def write_text(analysis: Analysis, problems: Sequence[Problem]) -> Iterator[str]
         lines = [
             *[""] * (number > 1),
             *_wrapped(f"{prefix}{summary.verdict}: {shorten_text(problem.title)}", "    ", title_lines),
-            *(f"  {line}" for line in summary_lines(analysis, problem, summary)),
+            *(f"  {line}" for line in _summary_lines(analysis, problem, summary)),
             *(f"  {line}" for line in stack_lines(analysis, trace, summary)),
         ]
         yield printable("\n".join(lines)) + "\n"
@@ -58,15 +58,20 @@ def stack_text(analysis: Analysis, trace: Trace, stack: Stack) -> str:
     return "\n".join((printable(stack_title(analysis, trace, stack)[0]), *frames))
 
 
-def summary_lines(analysis: Analysis, problem: Problem, summary: Summary) -> Iterator[str]:
+def flaws_of(trace: Trace) -> list[str]:
+    return ["cut short"] * trace.truncated + ["mixed with another process's lines"] * trace.uncertain
+
+
+def _summary_lines(analysis: Analysis, problem: Problem, summary: Summary) -> Iterator[str]:
     trace = analysis.traces[problem.traces[0]]
-    where = f"{_path_end(trace.path, 60)}, line {trace.first_line + 1}"
-    flags = ["cut short"] * trace.truncated + ["mixed with another process's lines"] * trace.uncertain
-    yield from _wrapped(" · ".join(filter(None, (where, summary.who, *flags))), "  ", 2)
+    where = f"{path_end(trace.path, 60)}, line {trace.first_line + 1}"
+    yield from _wrapped(" · ".join(filter(None, (where, summary.who, *flaws_of(trace)))), "  ", 2)
     if summary.reason:
         yield from _wrapped(f"Why: {summary.reason}.", "  ", 2)
     if summary.message != problem.title:
-        yield from _message_lines(summary.message)
+        yield from (
+            f"| {part}" for line in message_lines(summary.message) for part in _wrapped(line, "  ", 4, WIDTH - 4)
+        )
     width = min(max((len(step.label) for step in summary.steps), default=0), 32)
     yield from (_step_line(step, width) for step in summary.steps[:1])
     if summary.explanation:
@@ -121,7 +126,7 @@ def _step_line(step: Step, label_width: int) -> str:
     start = f"{step.label:<{label_width}}  {name}"
     remark = ", ".join(filter(None, (shorten_text(step.remark), *frame_evidence(step.frame))))
     end = f"  ({remark})" if remark else ""
-    location = _path_end(frame_location(step.frame, whole_path=True), WIDTH - 6 - len(start) - len(end))
+    location = path_end(frame_location(step.frame, whole_path=True), WIDTH - 6 - len(start) - len(end))
     joint = "" if not name or not location else " at " if step.frame.file else " in "
     return _clipped(f"{start}{joint}{location}{end}", WIDTH - 2)
 
@@ -134,12 +139,11 @@ def _formula_lines(explanation: Explanation, label_width: int) -> Iterator[str]:
     yield from _wrapped(indent + legend, indent, 4) if legend else ()
 
 
-def _message_lines(message: str) -> Iterator[str]:
+def message_lines(message: str) -> Iterator[str]:
     lines = [line for line in message.splitlines() if any(character.isalnum() for character in line)]
-    for line in lines[:MESSAGE_LINES]:
-        yield from (f"| {part}" for part in _wrapped(shorten_text(line), "  ", 4, WIDTH - 4))
+    yield from map(shorten_text, lines[:MESSAGE_LINES])
     if len(lines) > MESSAGE_LINES:
-        yield f"| … {counted(len(lines) - MESSAGE_LINES, 'more line')}"
+        yield f"… {counted(len(lines) - MESSAGE_LINES, 'more line')}"
 
 
 def _wrapped(text: str, indent: str, most: int, width: int = WIDTH - 2) -> list[str]:
@@ -150,11 +154,10 @@ def _wrapped(text: str, indent: str, most: int, width: int = WIDTH - 2) -> list[
 
 
 def _clipped(text: str, width: int) -> str:
-    text = printable(text).replace("\n", " ")
-    return text if len(text) <= width else text[: width - 1] + "…"
+    return clipped(printable(text).replace("\n", " "), width)
 
 
-def _path_end(path: str, width: int) -> str:
+def path_end(path: str, width: int) -> str:
     """As many of its last folders as fit."""
     if len(path) <= width:
         return path

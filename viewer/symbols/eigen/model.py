@@ -95,3 +95,4 @@ class Formula(NamedTuple):
 class Remark(NamedTuple):
     marked: tuple[str, ...]  # operand letters
     text: str
+    sides: tuple[int, ...] = ()  # indexes of the two parts whose sizes disagree

@@ -88,6 +88,10 @@ def _marks(formula: Formula, *sides: Part, aspect: str = "") -> tuple[str, ...]:
     return tuple(letters)
 
 
+def _sides(formula: Formula, pair: _Pair) -> tuple[int, ...]:
+    return formula.parts.index(pair.left), formula.parts.index(pair.right)
+
+
 def _spell_out(formula: Formula, pair: _Pair, aspect: str, left: str, right: str) -> Remark:
     first, second = _name(formula, pair.left), _name(formula, pair.right)
     if not right:
@@ -100,7 +104,7 @@ def _spell_out(formula: Formula, pair: _Pair, aspect: str, left: str, right: str
         text = f"{left} times {right}: the columns of {first} must match the rows of {second}"
     else:
         text = f"{first} is {left} but {second} is {right}"
-    return Remark(_marks(formula, pair.left, pair.right, aspect=aspect), text)
+    return Remark(_marks(formula, pair.left, pair.right, aspect=aspect), text, _sides(formula, pair) if aspect == "size" else ())
 
 
 def _on_sizes(formula: Formula, pair: _Pair) -> Remark:
@@ -110,7 +114,7 @@ def _on_sizes(formula: Formula, pair: _Pair) -> Remark:
         "solve": f"{first} and {second} differ in rows",
     }
     text = wordings.get(pair.operation.agree, f"{first} and {second} differ in size")
-    return Remark(_marks(formula, pair.left, pair.right), text)
+    return Remark(_marks(formula, pair.left, pair.right), text, _sides(formula, pair))
 
 
 def _name_with_size(formula: Formula, part: Part) -> str:

@@ -149,10 +149,13 @@ class ChainTree(QTreeWidget):
             if identity(argument.brief) in before:
                 self._unchanged.add(argument.node)
             elif not argument.is_default and "::" not in argument.label:
-                changed.append(argument.label or elide(self._aliases.replace(argument.brief), _CHANGE_WIDTH))
+                is_named = argument.label.isidentifier()  # "parameter 2" says less than its type
+                changed.append(
+                    argument.label if is_named else elide(self._aliases.replace(argument.brief), _CHANGE_WIDTH)
+                )
         row = Row(
             [(step.title, "text")],
-            trail=[(f"  new: {', '.join(changed)}", "muted")] * bool(changed),
+            trail=[(f"  changed: {', '.join(dict.fromkeys(changed))}", "muted")] * bool(changed),
             aside=step.location,
         )
         if step.frame is None and not step.root.is_function and step.arguments:  # a type, not a step of a chain
@@ -166,7 +169,7 @@ class ChainTree(QTreeWidget):
         brief = argument.brief
         alias = self._aliases.name_of(brief)
         is_unchanged = parent.step is not None and argument.node in self._unchanged
-        notes = (alias * (alias != argument.label), "default" if argument.is_default else "same" * is_unchanged)
+        notes = (alias * (alias != argument.label), "default" if argument.is_default else "as above" * is_unchanged)
         lead = [(f"{argument.label} = ", "accent" if alias == argument.label else "muted")] * bool(argument.label)
         row = Row(lead, self._aliases.replace_inside(brief), aside=", ".join(filter(None, notes)))
         row.node = argument.node

@@ -77,7 +77,7 @@ class Diagram(QAbstractScrollArea):
         height = main.height() + 6
 
         def width_of(part: Part) -> int:
-            caption = _caption(part)
+            caption = _caption(part, self._focus.is_marked(part))
             extra = small.horizontalAdvance(caption) + _PADDING if caption else 0
             return max(main.horizontalAdvance(part.label) + 2 * _PADDING + extra, height)
 
@@ -152,7 +152,7 @@ class Diagram(QAbstractScrollArea):
         painter.setBrush(QColor(fill))
         radius = box.height() / 2 if part.letter else 5
         painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
-        (main, small), caption = self._fonts(), _caption(part)
+        (main, small), caption = self._fonts(), _caption(part, self._focus.is_marked(part))
         main.setBold(bool(part.letter))
         inside = box.adjusted(_PADDING, 0, -_PADDING, 0)
         sides = Qt.AlignmentFlag
@@ -165,11 +165,12 @@ class Diagram(QAbstractScrollArea):
             painter.drawText(inside, side | sides.AlignVCenter | Qt.TextFlag.TextDontClip, text)
 
 
-def _caption(part: Part) -> str:
-    """The shape, where it says something and is not just handed on."""
+def _caption(part: Part, is_marked: bool) -> str:
+    """The shape, where it says something and is not just handed on, or is what disagrees."""
     traits = part.term.traits
     if traits.shape is None or (traits.kind != "tensor" and set(traits.shape) == {DYNAMIC}):
         return ""
-    if part.term.is_assignment or any(child.traits.shape == traits.shape for child in part.term.children):
+    is_handed_on = any(child.traits.shape == traits.shape for child in part.term.children)
+    if part.term.is_assignment or (is_handed_on and not is_marked):
         return ""
     return describe_shape(traits).replace("Dynamic", "?")

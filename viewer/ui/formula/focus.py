@@ -41,7 +41,11 @@ class Focus(QObject):
         return colors.muted if position is None else colors.series[position % len(colors.series)]
 
     def is_marked(self, part: Part) -> bool:
-        return self.explanation is not None and part.letter in self.explanation.marked
+        if self.explanation is None:
+            return False
+        if self.explanation.sides:
+            return any(self.parts[side] is part for side in self.explanation.sides)
+        return part.letter in self.explanation.marked
 
     def describe(self, index: int | None) -> str:
         """For a tooltip or a screen reader."""

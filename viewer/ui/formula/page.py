@@ -83,10 +83,16 @@ class Page:
         painter = QTextCursor(self._cursor)
         for part in self._focus.parts:
             if part.letter or not part.term.name:
-                start, end = self._span(part)
-                painter.setPosition(start)
-                painter.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+                self._select(painter, part)
                 painter.setCharFormat(self._letter(font, part) if part.letter else _format(font, self._colors.type))
+        for part in filter(self._focus.is_marked, self._focus.parts):
+            self._select(painter, part)
+            painter.mergeCharFormat(self._mark())
+
+    def _select(self, cursor: QTextCursor, part: Part) -> None:
+        start, end = self._span(part)
+        cursor.setPosition(start)
+        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
 
     def _letter(self, font: QFont, part: Part) -> QTextCharFormat:
         return self._letter_format(font, self._focus.color_of(part.letter, self._colors), self._focus.is_marked(part))
@@ -94,9 +100,14 @@ class Page:
     def _make_letter_format(self, font: QFont, color: str, is_marked: bool) -> QTextCharFormat:
         style = _format(font, color, QFont.Weight.Bold)
         if is_marked:
-            style.setBackground(QColor(self._colors.error_background))
-            style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
-            style.setUnderlineColor(QColor(self._colors.error))
+            style.merge(self._mark())
+        return style
+
+    def _mark(self) -> QTextCharFormat:
+        style = QTextCharFormat()
+        style.setBackground(QColor(self._colors.error_background))
+        style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
+        style.setUnderlineColor(QColor(self._colors.error))
         return style
 
     def _write_legend(self, width: int) -> int:

@@ -61,9 +61,11 @@ class Layout:
             rows[_ROWS_SHOWN - 2 : -1] = [f"{len(rows) - _ROWS_SHOWN + 1} more rows…"]
         branch = node.branches[0]
         who, state = ("", "") if node.children else (branch.who, shorten_text(branch.state))
-        box = Box(node, parent, counted(node.size, noun), who, state, rows, QRect(), [])
+        # "55 threads" is followed by their numbers; a lone one goes by its own name.
+        heading, who = (who, "") if node.size == 1 and who else (counted(node.size, noun), who.removeprefix(f"{noun}s "))
+        box = Box(node, parent, heading, who, state, rows, QRect(), [])
         texts = [row if isinstance(row, str) else f"{row.name}     {row.location}" for row in rows]
-        natural = max(map(metrics.horizontalAdvance, (*texts, f"{state}    ", f"{box.heading}      {who[:24]}")))
+        natural = max(map(metrics.horizontalAdvance, (*texts, f"{state}    ", f"{heading}      {who[:12]}")))
         narrowest, widest = (characters * metrics.averageCharWidth() for characters in _WIDTH_IN_CHARACTERS)
         height = (box.heading_lines + len(rows)) * self.line_height + PADDING + (4 if rows else -3)
         box.rect = QRect(0, MARGIN, min(max(natural, narrowest), widest) + 2 * PADDING, height)

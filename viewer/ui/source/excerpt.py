@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from viewer.analysis.outline import symbolize_command
 from viewer.desktop.errors import DesktopError
 from viewer.desktop.settings import Settings
 from viewer.desktop.source.locate import Match, file_name, locate
@@ -48,7 +49,7 @@ def excerpt_of(frame: Frame, log_folder: str, settings: Settings) -> Excerpt:
     name = file_name(frame.file) if frame.file else ""
     try:
         if not frame.file or not names_a_file(frame):
-            raise DesktopError("The log names no source file for this frame.")
+            raise DesktopError(_why_no_file(frame))
         match = locate(frame.file, log_folder, settings)
         lines = read_source(_only_path(match, name, settings))
     except DesktopError as error:
@@ -65,6 +66,12 @@ def excerpt_of(frame: Frame, log_folder: str, settings: Settings) -> Excerpt:
 def names_a_file(frame: Frame) -> bool:
     """Not so for `<string>`, `<frozen runpy>` or `<built-in>`."""
     return bool(frame.file) and not re.fullmatch("<.*>", frame.file or "")
+
+
+def _why_no_file(frame: Frame) -> str:
+    command = symbolize_command(frame)
+    advice = f"\nWhere the binary is, this finds the line:\n{command}" if command else ""
+    return f"The log names no source file for this frame.{advice}"
 
 
 def _only_path(match: Match, name: str, settings: Settings) -> str:

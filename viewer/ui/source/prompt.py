@@ -20,6 +20,7 @@ class Prompt(QFrame):
         self.setProperty("look", "content")
         self.reason = plain.label(wrap=True)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        self.reason.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.choices = QListWidget()
         self.choices.setAccessibleName("Matching files")
         self.choices.setTextElideMode(Qt.TextElideMode.ElideLeft)

@@ -1,0 +1,75 @@
+"""A log may call a hang a crash, or not say that its stacks are of one. The frames tell."""
+
+from collections.abc import Iterator
+
+from viewer.analysis.activity import activity_of, lock_waiters
+from viewer.analysis.evidence import frame_evidence
+from viewer.analysis.ownership import USER, Owners
+from viewer.model import Kind, Language, Role, Severity, Stack, Trace
+
+INFERRED = ("inferred from", "frames")  # the detail of a crash that the log has no word of
+
+_FAULTS = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL")
+_FRAMES_READ = 24
+# Of those on a stack that is in `abort`, the first listed says why.
+_ABORTS = {
+    "__assert_fail": "Aborted by a failed assertion",
+    "__assert_rtn": "Aborted by a failed assertion",
+    "__cxa_throw": "Aborted by an uncaught exception",
+    "__cxa_rethrow": "Aborted by an uncaught exception",
+    "malloc_printerr": "Aborted by malloc, which found the heap corrupt",
+    "__stack_chk_fail": "Aborted by a smashed stack",
+    "abort": "Aborted",
+}
+
+
+def as_it_happened(owners: Owners, trace: Trace) -> Trace:
+    if trace.kind is Kind.DUMP:
+        return _as_crash(owners, trace)
+    return _as_hang(owners, trace) if trace.kind is Kind.CRASH else trace
+
+
+def _as_hang(owners: Owners, trace: Trace) -> Trace:
+    """A watchdog's signal lands on a thread that was only waiting. What matters then is who else is stuck."""
+    if len(trace.stacks) < 2 or dict(trace.details).get("signal") in _FAULTS:
+        return trace
+    failed = [stack for stack in trace.stacks if stack.role is not Role.THREAD]
+    if len(failed) != 1 or owners.reporting_depth(failed[0]) or not activity_of(owners, failed[0]).text:
+        return trace
+    dump = trace._replace(kind=Kind.DUMP, stacks=tuple(stack._replace(role=Role.THREAD) for stack in trace.stacks))
+    return dump if len(lock_waiters(owners, dump)) > 1 else trace
+
+
+def _as_crash(owners: Owners, trace: Trace) -> Trace:
+    """People paste a core file's backtrace without the line that names the signal."""
+    for read in (_abort_in, _bad_pointer_in):
+        for failed in trace.stacks:
+            if failed.language is Language.NATIVE and (title := next(read(owners, failed), None)):
+                return trace._replace(
+                    kind=Kind.CRASH,
+                    severity=Severity.ERROR,
+                    title=title,
+                    message=title if trace.message in ("", trace.title) else trace.message,
+                    stacks=tuple(s._replace(role=Role.FAILURE) if s is failed else s for s in trace.stacks),
+                    details=(*trace.details, INFERRED),
+                )
+    return trace
+
+
+def _abort_in(owners: Owners, stack: Stack) -> Iterator[str]:
+    names = {frame.function.removeprefix("__GI_") for frame in stack.frames[:_FRAMES_READ] if frame.function}
+    if "abort" in names and not activity_of(owners, stack).text:
+        yield from (title for name, title in _ABORTS.items() if name in names)
+
+
+def _bad_pointer_in(owners: Owners, stack: Stack) -> Iterator[str]:
+    """Only where it was running: in the frames further out, a debugger shows stale registers."""
+    if activity_of(owners, stack).text:
+        return
+    for number, frame in enumerate(stack.frames[:_FRAMES_READ]):
+        yield from (f"Probable crash: {found}" for found in frame_evidence(frame) if found.startswith("this="))
+        for name, value in frame.arguments if number == 0 else ():
+            if "Cannot access memory" in value:
+                yield f"Probable crash: {name} cannot be read"
+        if owners.of(frame) is USER:
+            return
