@@ -133,3 +133,12 @@ def test_a_long_preamble_does_not_crowd_out_the_failure(summary):
         opening(crash("Run", title="disk is full", message="noise " * 50 + "disk is full" + " x" * 99))
     )
     assert summary.browser.toPlainText().splitlines()[1].startswith("disk is full")
+
+
+def test_a_box_names_its_threads_once(merged):
+    boxes = [box for box in merged(hang()).diagram.drawing.boxes if not box.children]
+    assert [(box.heading, box.who) for box in boxes[:3]] == [
+        ("thread 98", ""),
+        ("thread 99", ""),
+        ("61 threads", "2-62"),
+    ]

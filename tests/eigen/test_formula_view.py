@@ -4,6 +4,7 @@ from PySide6.QtGui import QMouseEvent, QTextCursor
 
 from viewer.analysis.formulas import Explanation
 from viewer.symbols.eigen import formula_of
+from viewer.symbols.eigen.remarks import on_compile_error
 from viewer.symbols.names import parse
 from viewer.ui.formula.view import FormulaView
 
@@ -107,3 +108,18 @@ def test_boxes_do_not_overlap_and_a_chosen_one_is_scrolled_into_view(view, qtbot
     view.light(formula.parts[deepest].node)
     view.diagram.grab()
     assert view.diagram.viewport().rect().contains(view.diagram.box_of(deepest).toRect())
+
+
+def test_a_size_mismatch_marks_its_two_sides_and_nothing_else(view):
+    three, four = (f"Eigen::Matrix<double, {rows}, 1, 0, {rows}, 1>" for rows in (3, 4))
+    total = "Eigen::CwiseBinaryOp<Eigen::internal::scalar_sum_op<double, double>, const {}, const {}>".format
+    formula = formula_of(
+        total(four, f"Eigen::CwiseUnaryOp<Eigen::internal::scalar_opposite_op<double>, const {three}>")
+    )
+    remark = on_compile_error(formula, "YOU_MIXED_MATRICES_OF_DIFFERENT_SIZES", ())
+    view.show_explanation(Explanation(formula, None, *remark))
+    line = view.document().firstBlock()
+    underlined = (
+        line.text()[run.start : run.start + run.length] for run in line.textFormats() if run.format.fontUnderline()
+    )
+    assert "".join(underlined) == "A-B"

@@ -104,7 +104,9 @@ def _spell_out(formula: Formula, pair: _Pair, aspect: str, left: str, right: str
         text = f"{left} times {right}: the columns of {first} must match the rows of {second}"
     else:
         text = f"{first} is {left} but {second} is {right}"
-    return Remark(_marks(formula, pair.left, pair.right, aspect=aspect), text, _sides(formula, pair) if aspect == "size" else ())
+    return Remark(
+        _marks(formula, pair.left, pair.right, aspect=aspect), text, _sides(formula, pair) if aspect == "size" else ()
+    )
 
 
 def _on_sizes(formula: Formula, pair: _Pair) -> Remark:

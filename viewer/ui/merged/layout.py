@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QFontMetrics
 
 from viewer.analysis.merged import Call, MergedTree, Node
-from viewer.analysis.wording import counted
+from viewer.analysis.wording import clipped, counted
 from viewer.symbols.names import shorten_text
 
 PADDING = 9
@@ -62,7 +62,11 @@ class Layout:
         branch = node.branches[0]
         who, state = ("", "") if node.children else (branch.who, shorten_text(branch.state))
         # "55 threads" is followed by their numbers; a lone one goes by its own name.
-        heading, who = (who, "") if node.size == 1 and who else (counted(node.size, noun), who.removeprefix(f"{noun}s "))
+        heading, who = (
+            (clipped(who, 32), "")
+            if node.size == 1 and who
+            else (counted(node.size, noun), who.removeprefix(f"{noun}s "))
+        )
         box = Box(node, parent, heading, who, state, rows, QRect(), [])
         texts = [row if isinstance(row, str) else f"{row.name}     {row.location}" for row in rows]
         natural = max(map(metrics.horizontalAdvance, (*texts, f"{state}    ", f"{heading}      {who[:12]}")))
