@@ -139,3 +139,22 @@ def test_the_model_is_sound_and_every_frame_has_a_row(driver, qtmodeltester, nam
         for f in range(len(stack.frames))
     }
     assert not driver.window.grab().isNull()
+
+
+def test_the_lower_pane_opens_on_what_says_most(driver):
+    for name, page in (
+        ("deadlock.log", "merged"),
+        ("eigen-build-error.log", "templates"),
+        ("failing-rank.log", "source"),
+    ):
+        details = driver.open_example(name).details
+        assert (details.currentWidget(), details.is_folded) == (getattr(details, page), False)
+    details = driver.open_text("no traces\n").details
+    assert details.is_folded
+    driver.press("Ctrl+3")
+    assert not details.is_folded
+
+
+def test_problems_of_one_title_say_where_they_failed(driver):
+    driver.open_text(failure("", function="load") + failure("", function="save"))
+    assert [row.remark for row in driver.rows() if row.text.startswith("ValueError")] == ["in load", "in save"]

@@ -1,12 +1,15 @@
 """The tree's levels: problem, trace, stack, fold, frame. A level with one child is skipped."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 
 from viewer.analysis.folds import Fold, fold_stack
-from viewer.analysis.outline import ordered_stacks, own_frame
+from viewer.analysis.outline import ordered_stacks
 from viewer.analysis.problems import Analysis, Problem
+from viewer.analysis.summary import summarise
 from viewer.document.lookup import TextMatcher
 from viewer.document.selection import Selection
 from viewer.model import Note, Place, Trace
@@ -26,27 +29,27 @@ class RootNode(Node):
             if traces := matcher.traces_of(analysis, problem) if matcher else problem.traces:
                 self.problems.append(problem)
                 self._traces.append(traces)
+        self._titles = Counter(problem.title for problem in self.problems)
         self.problem_positions = {trace: at for at, traces in enumerate(self._traces) for trace in traces}
+        self.cause = self.telling_place(0) if self.problems else None
 
     def make_children(self) -> Sequence[Node]:
         def make(position: int) -> Node:
             traces = self._traces[position]
             selection = Selection(self.analysis, self.problems[position], Place(traces[0]))
-            return ProblemNode(selection, traces, self._matcher)
+            return ProblemNode(selection, traces, self._matcher, self._titles[selection.problem.title] > 1)
 
         return Listing("Problems", len(self.problems), make, lambda at: self.problem_positions.get(at.trace)).nodes()
 
     def telling_place(self, position: int) -> Place:
-        """The frame that a problem points at, or else the nearest thing to it."""
-        blame, index = self.problems[position].blame, self._traces[position][0]
+        """The frame that a problem's summary begins with, or else the nearest thing to it."""
+        problem, index = self.problems[position], self._traces[position][0]
         trace = self.analysis.traces[index]
         stacks = _shown_stacks(self.analysis, trace, self._matcher)
-        if blame and blame.trace == index and blame.stack in stacks:
-            return blame
-        stack = next((stack for stack in stacks if trace.stacks[stack].frames), None)
-        if stack is None:
-            return Place(index)
-        return Place(index, stack, own_frame(self.analysis, trace.stacks[stack]) or 0)
+        steps = (step.place for step in summarise(self.analysis, problem, index).steps)
+        firsts = (Place(index, stack, 0) for stack in stacks if trace.stacks[stack].frames)
+        places = filter(None, chain([problem.blame], steps, firsts))
+        return next((place for place in places if place.trace == index and place.stack in stacks), Place(index))
 
 
 def _shown_stacks(analysis: Analysis, trace: Trace, matcher: TextMatcher | None) -> tuple[int, ...]:
@@ -55,9 +58,11 @@ def _shown_stacks(analysis: Analysis, trace: Trace, matcher: TextMatcher | None)
 
 
 class ProblemNode(Node):
-    def __init__(self, selection: Selection, traces: tuple[int, ...], matcher: TextMatcher | None) -> None:
+    def __init__(
+        self, selection: Selection, traces: tuple[int, ...], matcher: TextMatcher | None, shares_title: bool
+    ) -> None:
         self.selection: Selection = selection
-        self._traces, self._matcher = traces, matcher
+        self._traces, self._matcher, self._shares_title = traces, matcher, shares_title
         self._first = TraceNode(selection, matcher)
         self.key, self.log_line = self._first.key, self._first.log_line
         self.has_children = len(traces) > 1 or self._first.has_children
@@ -67,7 +72,7 @@ class ProblemNode(Node):
         return {trace: position for position, trace in enumerate(self._traces)}
 
     def describe(self) -> Row:
-        return wording.problem_row(self.selection)
+        return wording.problem_row(self.selection, self._shares_title)
 
     def make_children(self) -> Sequence[Node]:
         traces = self._traces

@@ -117,9 +117,8 @@ class TreePane(Pane):
         self.view.replace_root(root, keep_open=not afresh)
         if kept and kept.trace in root.problem_positions and not afresh:
             self._go_to(kept, moves_log=False, scroll=False)
-        elif root.problems:
-            cause = root.telling_place(0)
-            self._go_to(cause, moves_log=cause != kept)
+        elif root.cause:
+            self._go_to(root.cause, moves_log=root.cause != kept)
         else:
             self._announce(QModelIndex())
 

@@ -7,7 +7,7 @@ from viewer.analysis.problems import Standing
 from viewer.analysis.rules import base_name
 from viewer.analysis.wording import counted, frame_location, frame_name, origin_of
 from viewer.document.selection import Selection
-from viewer.model import Frame, Kind, Note, Role, Stack, Trace
+from viewer.model import Frame, Kind, Language, Note, Role, Stack, Trace
 from viewer.symbols.demangle import demangle, demangling_note
 from viewer.symbols.names import shorten_text
 from viewer.ui.tree.row import Mark, Row, Tone
@@ -20,15 +20,20 @@ _MARKS = {
 }
 
 
-def problem_row(selection: Selection) -> Row:
+def problem_row(selection: Selection, shares_title: bool) -> Row:
     problem, count = selection.problem, selection.problem.occurrences
-    aside = " · ".join(filter(None, (problem.origins, f"×{count:,}" if count > 1 else "")))
+    # Several origins show that it happened several times, and the summary has the count.
+    aside = problem.origins
+    if count > 1 and problem.origins == origin_of(selection.trace, several_files=False):
+        aside = f"{problem.origins} ×{count:,}".lstrip()
     tone = (
         Tone.STRONG if problem.standing is Standing.CAUSE or selection.analysis.problems[0] is problem else Tone.NORMAL
     )
     tooltip = "\n".join(filter(None, (problem.title, problem.origins, problem.reason)))
+    blamed = selection.analysis.frame_at(problem.blame) if problem.blame and shares_title else None
+    remark = f"in {frame_name(blamed, 40) or frame_location(blamed)}" if blamed else ""
     doubts = _doubts(selection.trace) if count == 1 else ()
-    return Row(shorten_text(problem.title), tone, _MARKS[problem.standing], doubts, aside, tooltip)
+    return Row(shorten_text(problem.title), tone, _MARKS[problem.standing], doubts, aside, tooltip, remark=remark)
 
 
 def trace_row(selection: Selection) -> Row:
@@ -58,7 +63,8 @@ def frame_row(selection: Selection, frame: Frame) -> Row:
     own = not frame.omitted and selection.analysis.ownership(frame) is Ownership.OWN
     mark = Mark.BLAMED if selection.place == selection.problem.blame else Mark.OWN if own else Mark.BLANK
     name = frame.function or ""
-    text = frame_name(frame) or frame.source or "(function not named)"
+    is_chain = selection.stack and selection.stack.language is Language.INSTANTIATION and selection.place.frame
+    text = frame_name(frame) or frame.source or ("required from here" if is_chain else "here")
     return Row(
         text.strip(),
         Tone.NORMAL if own else Tone.QUIET,
@@ -72,7 +78,9 @@ def frame_row(selection: Selection, frame: Frame) -> Row:
 
 def fold_row(fold: Fold, innermost: Frame) -> Row:
     tooltip = "\n".join((fold.label, *fold.evidence))
-    return Row(fold.label, Tone.QUIET, Mark.BLANK, fold.evidence, frame_location(innermost), tooltip)
+    return Row(
+        fold.label, Tone.QUIET, Mark.BLANK, fold.evidence, "" if fold.start else frame_location(innermost), tooltip
+    )
 
 
 def note_row(note: Note) -> Row:

@@ -1,64 +1,23 @@
-"""The tabs under the tree and the log. Each pane is imported and built when it is first shown."""
+"""The tabs under the tree and the log."""
 
-from functools import partial
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QTabWidget
+from PySide6.QtWidgets import QTabWidget
 
-from viewer.ui import plain
-from viewer.ui.background import Background
+from viewer.model import Kind, Language
 from viewer.ui.context import Context
+from viewer.ui.window.lazy_pane import LazyPane
 
 if TYPE_CHECKING:
     from viewer.document.selection import Selection
 
-
-class LazyPane(QFrame):
-    """Holds the place of a pane that shows the selection, and keeps it up to date only while it is visible.
-
-    The pane catches up later, once its modules have been imported on a thread, so that the tree never waits.
-    """
-
-    built = Signal(object)
-    caught_up = Signal(object)
-
-    def __init__(self, context: Context, module: str, class_name: str) -> None:
-        super().__init__()
-        self._context, self._module, self._class_name = context, module, class_name
-        self._pane: Any = None
-        self._selection: Selection | None = None
-        self.stale = False
-        self._importer = Background(self)
-        self._importer.finished.connect(self.current_pane)
-        self.setProperty("look", "content")
-
-    def current_pane(self) -> Any:
-        """The pane, built and up to date."""
-        if self._pane is None:
-            self._pane = getattr(import_module(self._module), self._class_name)(self._context)
-            plain.column(self, self._pane)
-            self.setFocusProxy(self._pane)
-            self.built.emit(self._pane)
-        if self.stale:
-            self.stale = False
-            self._pane.show_selection(self._selection)
-            self.caught_up.emit(self._pane)
-        return self._pane
-
-    def show_selection(self, selection: "Selection | None") -> None:
-        self._selection, self.stale = selection, True
-        if self.isVisible():
-            self._importer.run(partial(import_module, self._module))
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if self.stale:
-            self.show_selection(self._selection)
+_ANY_HEIGHT = (1 << 24) - 1  # QWIDGETSIZE_MAX
+_LONG_NAME = 80
 
 
 class DetailTabs(QTabWidget):
+    """Until the user picks a tab, the one that says most is in front; if none says anything, only the tabs show."""
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.templates = LazyPane(context, "viewer.ui.explorer.pane", "ExplorerPane")
@@ -69,33 +28,49 @@ class DetailTabs(QTabWidget):
         self.addTab(self.source, "Source")
         self.addTab(self.merged, "Merged stacks")
         self.tabBar().setAccessibleName("Details")
-        self.tabBarClicked.connect(self._note_choice)
+        self.tabBarClicked.connect(self._note_click)
+
+    @property
+    def is_folded(self) -> bool:
+        return self.maximumHeight() < _ANY_HEIGHT
 
     def choose(self, page: LazyPane) -> None:
-        self._note_choice()
-        self.setCurrentWidget(page)
+        self._user_chose = True
+        self._bring_forward(page)
 
     def show_selection(self, selection: "Selection | None", opening: bool) -> None:
-        """When a log opens, the pane that says most about its problem comes to the front."""
-        if selection and opening and not self._user_chose:
-            self.setCurrentWidget(self._most_telling(selection))
+        if not self._user_chose and (opening or self.is_folded):
+            self._bring_forward(self._most_telling(selection) if selection else None)
         for page in (self.templates, self.source, self.merged):
             page.show_selection(selection)
 
-    def _note_choice(self) -> None:
-        self._user_chose = True
+    def _note_click(self, index: int) -> None:
+        if isinstance(page := self.widget(index), LazyPane):
+            self.choose(page)
 
-    def _most_telling(self, selection: "Selection") -> LazyPane:
-        from viewer.model import Kind, Language
-        from viewer.symbols.demangle import demangle
+    def _bring_forward(self, page: LazyPane | None) -> None:
+        self.setMaximumHeight(_ANY_HEIGHT if page else self.tabBar().sizeHint().height())
+        if page:
+            self.setCurrentWidget(page)
 
-        trace, stack = selection.trace, selection.stack
+    def _most_telling(self, selection: "Selection") -> LazyPane | None:
+        trace, frame = selection.trace, selection.frame
         if trace.kind is Kind.DUMP and len(trace.stacks) * len(selection.problem.traces) > 1:
             return self.merged
-        native = stack and stack.language in (Language.NATIVE, Language.INSTANTIATION)
-        called = stack.frames[: (selection.place.frame or 0) + 1] if stack and native else ()
-        if "Eigen::" in trace.message or any(
-            frame.bindings or "<" in demangle(frame.function or "") for frame in called
-        ):
+        if "Eigen::" in trace.message or _involves_templates(selection):
             return self.templates
-        return self.source
+        return self.source if frame and (frame.file or frame.offset) else None
+
+
+def _involves_templates(selection: "Selection") -> bool:
+    """Whether the selected frame, or one that it called, has a name worth exploring."""
+    from viewer.symbols.demangle import demangle
+
+    stack = selection.stack
+    if not stack or stack.language not in (Language.NATIVE, Language.INSTANTIATION):
+        return False
+    called = stack.frames[: (selection.place.frame or 0) + 1]
+    names = [demangle(frame.function or "") for frame in called]
+    is_chain = stack.language is Language.INSTANTIATION and len(stack.frames) > 1
+    is_long = any(len(name) > _LONG_NAME and "<" in name for name in names[-1:])
+    return is_chain or is_long or any("Eigen::" in name for name in names)

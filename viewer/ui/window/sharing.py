@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from viewer.document.selection import Selection
 
 _STYLES = {".md": "markdown", ".txt": "text", ".json": "json"}
+_STYLE_NAMES = {"markdown": "Markdown", "text": "text", "json": "JSON"}
 _FILE_TYPES = {"Markdown (*.md)": ".md", "Text (*.txt)": ".txt", "JSON (*.json)": ".json"}
 
 
@@ -53,7 +54,7 @@ class Sharing(QObject):
         return render(analysis, style, self._job.read_lines, mask=mask, problem=problem)
 
     def _copy(self, selection: "Selection", style: str) -> None:
-        self._copier.run(lambda: "".join(self._render(selection.analysis, style, selection.problem)))
+        self._copier.run(lambda: (style, "".join(self._render(selection.analysis, style, selection.problem))))
 
     def _ask_path(self) -> None:
         suggestion = f"{os.path.splitext(self._job.name)[0]}-report"
@@ -79,6 +80,7 @@ class Sharing(QObject):
         else:
             self._owner.context.announced.emit(f"Exported to {outcome}.")
 
-    def _copied(self, text: str) -> None:
+    def _copied(self, outcome: tuple[str, str]) -> None:
+        style, text = outcome
         QGuiApplication.clipboard().setText(text)
-        self._owner.context.announced.emit("Copied the problem.")
+        self._owner.context.announced.emit(f"Copied the problem as {_STYLE_NAMES[style]}.")

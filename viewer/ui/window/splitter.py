@@ -28,12 +28,13 @@ class RememberedSplitter(QSplitter):
             self.setSizes(self._first_sizes)
             self._moved()
 
-    def fit_first(self, wanted: int, most: float) -> None:
-        """Give the first of two parts the size that it wants, up to a share, unless the user has set it."""
+    def fit_first(self, wanted: int | None) -> None:
+        """Give the first of two parts a size, up to half, or else its usual share; unless the user has set it."""
         if self._name not in self._context.settings.layout:
-            total = sum(self.sizes())
-            first = min(wanted, int(total * most))
-            self.setSizes([first, total - first])
+            total = self.width() if self.orientation() is Qt.Orientation.Horizontal else self.height()
+            first = min(wanted or 0, total // 2)
+            self.setStretchFactor(1, 1 if first else 0)
+            self.setSizes([first, total - first] if first else self._first_sizes)
 
     def _moved(self) -> None:
         self._pause.start()

@@ -35,6 +35,8 @@ class StatusBar(QStatusBar):
         context.announced.connect(self._announce)
 
     def show_job(self, job: Job | None) -> None:
+        if self._job and job is not self._job:
+            self.message.clear()
         self._job = job
         self.facts.setText(" · ".join(_facts(job)) if job else "")
         loading = bool(job and job.loading)

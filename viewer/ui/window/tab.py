@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from viewer.document.job import Job
@@ -14,16 +14,17 @@ from viewer.ui.background import post
 from viewer.ui.context import Context
 from viewer.ui.pane import Handlers, Pane
 from viewer.ui.tree.pane import TreePane
-from viewer.ui.window.details import DetailTabs, LazyPane
+from viewer.ui.window.details import DetailTabs
 from viewer.ui.window.job_log import JobLog
+from viewer.ui.window.lazy_pane import LazyPane
 from viewer.ui.window.sharing import Sharing
 from viewer.ui.window.splitter import RememberedSplitter
 
 if TYPE_CHECKING:
     from viewer.document.selection import Selection
-    from viewer.ui.summary.pane import SummaryPane
 
-_SUMMARY_LINES = 8  # at least, to leave room for the other problems
+_EMPTY_TREE_WIDTH_IN_LINES = 16
+_SUMMARY_LINES = 7  # at least, to leave room for the other problems
 
 
 class JobTab(Pane):
@@ -81,13 +82,17 @@ class JobTab(Pane):
                 pane.shut_down()
             self.job.close()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.selection:
+            self._fit_parts()
+
     def _connect(self) -> None:
         self.context.settings_changed.connect(self._apply_rules)
         self.tree.selected.connect(self._show_selection)
         self.tree.editor_requested.connect(self._open_in_editor)
         self.log.line_chosen.connect(self.tree.select_line)
         self.log.pane.explore_requested.connect(self._explore)
-        self.summary.caught_up.connect(self._fit_summary)
+        self.summary.caught_up.connect(self._fit_parts)
         self.sharing.failed.connect(self.failed)
         for holder in (self.summary, self.details.templates, self.details.merged):
             holder.built.connect(self._adopt)
@@ -111,6 +116,8 @@ class JobTab(Pane):
         self.log.refresh()
         if job.analysis:
             self.tree.show_analysis(job.analysis)
+        if job.analysis and not job.analysis.problems and not job.loading:
+            self._show_selection(None, None)
         self.tree.set_empty_text(job.failure or _empty_text(job))
         if not job.loading and not self._told_skipped:
             self._told_skipped = True
@@ -120,16 +127,22 @@ class JobTab(Pane):
 
     def _show_selection(self, selection: "Selection | None", line: int | None) -> None:
         self.selection = selection
-        if selection and line is not None:
-            (self.log.suggest if self.tree.follows_cause else self.log.reveal)(selection.trace, line)
         self.summary.setVisible(selection is not None)
         self.summary.show_selection(selection)
-        self.details.show_selection(selection, opening=self.tree.follows_cause)
+        if selection or not self.job.loading:
+            self.details.show_selection(selection, opening=self.tree.follows_cause)
+            self._fit_parts()
+        if selection and line is not None:
+            (self.log.suggest if self.tree.follows_cause else self.log.reveal)(selection.trace, line)
 
-    def _fit_summary(self, pane: "SummaryPane") -> None:
-        """Only on opening: later, rows must not move under the mouse."""
+    def _fit_parts(self) -> None:
+        self._all.refresh()
+        # Only on opening: later, rows must not move under the mouse.
         if self.tree.follows_cause:
-            self._left.fit_first(max(pane.content_height(), _SUMMARY_LINES * self.fontMetrics().height()), most=0.5)
+            line_height = self.fontMetrics().height()
+            self._top.fit_first(None if self.selection else _EMPTY_TREE_WIDTH_IN_LINES * line_height)
+            if summary := self.summary.pane:
+                self._left.fit_first(max(summary.content_height(), _SUMMARY_LINES * line_height))
 
     def _open_in_editor(self) -> None:
         if self.selection and self.selection.frame:

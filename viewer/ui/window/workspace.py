@@ -22,6 +22,7 @@ from viewer.ui.window.notice import NoticeBar
 from viewer.ui.window.tab import JobTab
 
 _MOST_RECENT = 12
+_WIDEST_TAB = 260
 
 
 class Workspace(Pane):
@@ -137,7 +138,8 @@ class Workspace(Pane):
         tab = JobTab(self.context, job, identity)
         tab.changed.connect(self.changed)
         tab.failed.connect(self.notice.tell)
-        index = self.tabs.addTab(tab, plain.without_mnemonics(job.name))
+        title = self.fontMetrics().elidedText(job.name, Qt.TextElideMode.ElideMiddle, _WIDEST_TAB)
+        index = self.tabs.addTab(tab, plain.without_mnemonics(title))
         self.tabs.setTabToolTip(index, plain.tooltip("\n".join(job.paths)))
         self.tabs.setCurrentIndex(index)
         self.welcome_if_empty()

@@ -1,0 +1,59 @@
+"""A pane that is imported and built when it is first shown."""
+
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame
+
+from viewer.ui import plain
+from viewer.ui.background import Background
+from viewer.ui.context import Context
+
+if TYPE_CHECKING:
+    from viewer.document.selection import Selection
+
+
+class LazyPane(QFrame):
+    """Holds the place of a pane that shows the selection, and keeps it up to date only while it is visible.
+
+    The pane catches up later, once its modules have been imported on a thread, so that the tree never waits.
+    """
+
+    built = Signal(object)
+    caught_up = Signal()
+
+    def __init__(self, context: Context, module: str, class_name: str) -> None:
+        super().__init__()
+        self._context, self._module, self._class_name = context, module, class_name
+        self.pane: Any = None
+        self._selection: Selection | None = None
+        self.stale = False
+        self._importer = Background(self)
+        self._importer.finished.connect(self.current_pane)
+        self.setProperty("look", "content")
+
+    def current_pane(self) -> Any:
+        """The pane, built and up to date."""
+        if self.pane is None:
+            self.pane = getattr(import_module(self._module), self._class_name)(self._context)
+            plain.column(self, self.pane)
+            self.pane.show()  # at once, so that it knows its size
+            self.setFocusProxy(self.pane)
+            self.built.emit(self.pane)
+        if self.stale:
+            self.stale = False
+            self.pane.show_selection(self._selection)
+            self.caught_up.emit()
+        return self.pane
+
+    def show_selection(self, selection: "Selection | None") -> None:
+        self._selection, self.stale = selection, True
+        if self.isVisible():
+            self._importer.run(partial(import_module, self._module))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.stale:
+            self.show_selection(self._selection)
