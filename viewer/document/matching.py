@@ -30,15 +30,18 @@ class QueryMatcher:
         self._required_text = translation.required_text[:LOOSE_LETTERS]
 
     def match_lines(self, text: memoryview, count: int) -> int:
-        is_colored = self._required_text and stringzilla.contains(text, b"\x1b")
-        shown = self._as_shown(self._blank_hopeless_lines(text, count) if is_colored else text)
+        shown: Buffer = text
+        if stringzilla.contains(text, b"\x1b"):
+            shown = remove_colors(self._blank_hopeless_lines(text, count) if self._required_text else text)
+        if self._needs_valid_text and not (data := bytes(shown)).isascii():
+            shown = data.decode(errors="replace").encode()
         ends = self._patterns.match_ends(shown)
         if len(ends) * 4 < count * 3:
             return _mask_of(shown, ends)
         return all_of(count) ^ _mask_of(shown, _other_line_ends(shown, ends) if len(ends) < count else [])
 
     def match_long_line(self, pieces: Pieces) -> int:
-        return self._patterns.occur_in(map(self._as_shown, _cut_between_codes(pieces())))
+        return self._patterns.occur_in(map(remove_colors, _cut_between_codes(pieces())))
 
     def matches(self, line: str) -> bool:
         return bool(self._patterns.match_ends(line.encode(errors="replace") + b"\n"))
@@ -57,12 +60,6 @@ class QueryMatcher:
             parts += b"\n" * (distance - 1), text[stringzilla.rfind(text[: end - 1], b"\n") + 1 : end]
             count -= distance
         return b"".join(parts) + b"\n" * count
-
-    def _as_shown(self, text: Buffer) -> Buffer:
-        text = remove_colors(text)
-        if self._needs_valid_text and not (data := bytes(text)).isascii():
-            text = data.decode(errors="replace").encode()
-        return text
 
 
 class Each:
@@ -83,8 +80,8 @@ def matcher_for(query: Query) -> QueryMatcher:
     return QueryMatcher(query)
 
 
-def remove_colors(text: Buffer) -> Buffer:
-    return _escape_code().sub(b"", text) if stringzilla.contains(text, b"\x1b") else text
+def remove_colors(text: Buffer) -> bytes:
+    return _escape_code().sub(b"", text)
 
 
 @cache
@@ -106,7 +103,7 @@ def _other_line_ends(text: Buffer, line_ends: list[int]) -> list[int]:
 
 
 def _cut_between_codes(pieces: Iterable[Buffer]) -> Iterator[bytes]:
-    """The same text, cut neither inside a character nor inside a colour code."""
+    """The text as valid UTF-8, cut neither inside a character nor inside a colour code."""
     decoder = codecs.getincrementaldecoder("utf-8")("replace")
     held = ""
     for piece in pieces:

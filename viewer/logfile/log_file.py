@@ -18,7 +18,7 @@ from viewer.logfile.source import Source
 from viewer.logfile.spool import Spool
 
 BLOCK_SIZE = 2 << 20
-THREADS = min(os.cpu_count() or 1, 4)
+THREADS = min((os.cpu_count() or 1) + 1, 4)  # the extra one works while another waits for the GIL
 
 Value = TypeVar("Value")
 
