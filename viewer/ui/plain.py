@@ -1,11 +1,10 @@
 """Widgets and tooltips in which log text stays text. Qt would take `std::unique_ptr<Table>` for HTML."""
 
-from html import escape
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 _TOOLTIP_CHARACTERS = 1200
+_TOOLTIP_COLUMNS = 110
 
 
 def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
@@ -19,9 +18,14 @@ def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
 
 
 def tooltip(text: str) -> str:
+    """Wrapped here, because Qt makes a rich tooltip as narrow as it can."""
+    from html import escape
+    from textwrap import fill
+
     if len(text) > _TOOLTIP_CHARACTERS:
         text = text[:_TOOLTIP_CHARACTERS] + "…"
-    return f'<qt><p style="white-space: pre-wrap">{escape(text)}</p></qt>' if text else ""
+    wrapped = "\n".join(fill(line, _TOOLTIP_COLUMNS) for line in text.splitlines())
+    return f'<qt><p style="white-space: pre">{escape(wrapped)}</p></qt>' if text else ""
 
 
 def counted(count: int, noun: str) -> str:

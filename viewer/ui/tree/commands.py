@@ -2,7 +2,7 @@ from viewer.ui.commands import Command
 
 COMMANDS = (
     Command("copy_stack", "Copy Stack", "Edit"),
-    Command("copy_symbolize", "Copy Command to Symbolize", "Edit"),
+    Command("copy_symbolize", "Copy addr2line Command", "Edit"),
     Command("treat_as_mine", "Treat as My Code", "Edit", starts_group=True),
     Command("treat_as_library", "Treat as Library Code", "Edit"),
     Command("filter_problems", "Filter Problems", "Edit", ("Ctrl+Shift+F",), starts_group=True),

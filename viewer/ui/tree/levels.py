@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain
 
 from viewer.analysis.folds import Fold, fold_stack
-from viewer.analysis.outline import ordered_stacks
+from viewer.analysis.outline import ordered_stacks, own_frame
 from viewer.analysis.problems import Analysis, Problem
 from viewer.analysis.summary import summarise
 from viewer.document.lookup import TextMatcher
@@ -123,7 +123,11 @@ class StackNode(Node):
         self.selection: Selection = selection
         self._stack = selection.stack
         self.key, self.has_children = ("stack", selection.place.stack), bool(self._stack.frames)
-        self.log_line = min(self._stack.log_lines, default=selection.trace.first_line)
+
+    @property
+    def log_line(self) -> int:  # type: ignore[override]
+        lines = self._stack.log_lines
+        return lines[own_frame(self.selection.analysis, self._stack) or 0] if lines else self.selection.trace.first_line
 
     def describe(self) -> Row:
         return wording.stack_row(self.selection, self._stack)
