@@ -27,6 +27,7 @@ FRAME_SECONDS = 0.016
 STALL_SECONDS = 0.05
 REPAINTS = 300
 PATIENCE_SECONDS = 60
+TICK_MILLISECONDS = 4  # quicker ticks would take time from the search being measured
 
 
 class Session:
@@ -53,8 +54,8 @@ class Session:
         QApplication.processEvents()
 
     def wait(self, is_over: Callable[[], object]) -> float:
-        """Runs the event loop, and notes the longest that it left a 1 ms timer waiting. Gives the seconds taken."""
-        loop, timer, ticks = QEventLoop(), QTimer(interval=1), [time.perf_counter()]
+        """Runs the event loop, and notes the longest that it left a timer waiting. Gives the seconds taken."""
+        loop, timer, ticks = QEventLoop(), QTimer(interval=TICK_MILLISECONDS), [time.perf_counter()]
 
         def tick() -> None:
             ticks.append(time.perf_counter())
