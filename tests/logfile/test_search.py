@@ -108,6 +108,12 @@ def test_case_and_syntax(query, expected):
     assert found(pasted("Ошибка\nОШИБКА\nΟΔΟΣ\nERROR:\nerrors\n"), query) == expected
 
 
+def test_each_state_of_a_progress_bar_starts_the_line():
+    document = pasted("\repoch 1\repoch 2\r\nno epoch 2\r\n\r\n")
+    assert found(document, Query("^epoch 2$", regex=True)) == found(document, Query("epoch 1")) == [0]
+    assert found(document, Query("^$", regex=True)) == [2]
+
+
 def test_a_stray_byte_is_one_character(opened):
     document = opened(b"90\xb0C\n90C\n")
     assert found(document, Query("90.C", regex=True)) == found(document, Query("\ufffd")) == [0]

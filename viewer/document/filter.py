@@ -86,9 +86,8 @@ class Filtering(Sifting):
         exclude = self._filter.exclude
         if not (exclude and exclude.text):
             return False
-        return bool(matched["exclude"].mask(trace.first_line, trace.first_line + 1)) or matcher_for(exclude).matches(
-            trace.title
-        )
+        in_heading = matched["exclude"].mask(trace.first_line, trace.first_line + 1)
+        return bool(in_heading) or matcher_for(exclude).matches(trace.title)
 
     def _origin_of_line(self, line: int) -> str:
         return origin_of("".join(self._document.file.read_lines(line, 1, HEAD_SIZE)))

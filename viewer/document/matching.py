@@ -33,8 +33,8 @@ class QueryMatcher:
         shown: Buffer = text
         if stringzilla.contains(text, b"\x1b"):
             shown = remove_colors(self._blank_hopeless_lines(text, count) if self._required_text else text)
-        if self._needs_valid_text and not (data := bytes(shown)).isascii():
-            shown = data.decode(errors="replace").encode()
+        if self._needs_valid_text and "\ufffd" in (decoded := str(shown, "utf-8", "replace")):
+            shown = decoded.encode()
         ends = self._patterns.match_ends(shown)
         if len(ends) * 4 < count * 3:
             return _mask_of(shown, ends)

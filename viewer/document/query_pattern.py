@@ -37,7 +37,11 @@ class Translation:
         tree = _parser.parse(expression)
         ignore_case = ignore_case or bool(tree.state.flags & re.IGNORECASE)
         flags = "(?i)" if ignore_case else ""
+        self._anchors = _ANCHORS
         self.each_match = flags + self._sequence(tree, ignore_case, False)
+        if tree.getwidth()[0]:
+            # Text after a CR is shown from the left edge. An empty match would take the CR of a CRLF for that.
+            self._anchors = {**_ANCHORS, "AT_BEGINNING": r"(?:^|\r)"}
         # Runs on to the line end, so that a line is reported once however often it matches.
         self.each_line = flags + self._sequence(tree, ignore_case, True)
         runs = groupby(tree, key=lambda node: str(node[0]) == "LITERAL" and node[1] != 0xFFFD)
@@ -62,7 +66,7 @@ class Translation:
                 inner = bool((ignore_case or added & re.IGNORECASE) and not removed & re.IGNORECASE)
                 return f"(?{'i' if inner else '-i'}:{self._sequence(nodes, inner, to_line_end)})"
             case "AT":
-                anchor = _ANCHORS[str(argument).removesuffix("_STRING")]
+                anchor = self._anchors[str(argument).removesuffix("_STRING")]
                 return r"\r?\n" if anchor == "$" and to_line_end else anchor + rest
             case "MAX_REPEAT" | "MIN_REPEAT":
                 least, most, nodes = argument
