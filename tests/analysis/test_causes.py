@@ -228,3 +228,19 @@ def test_a_script_that_fails_further_down_had_caught_the_first_exception():
 def test_the_few_come_before_the_many_by_pid_too():
     many = [crash("Receive", origin=f"pid {pid}") for pid in range(5)]
     assert titles(*many, crash("Parse", title="SIGFPE", origin="pid 9"))[0] == "SIGFPE"
+
+
+@pytest.mark.parametrize("title", ["EOFError", "_queue.Empty", "TimeoutError: no answer from rank 1"])
+def test_giving_up_on_another_process_ranks_below_its_failure(title):
+    assert titles(exception(title, "<module> train.py:40", rank=0), bad_batch(1))[0].startswith("ValueError")
+
+
+def test_a_word_in_a_path_does_not_make_a_consequence():
+    missing = exception("FileNotFoundError: '/data/sigint/a.bin'", "<module> train.py:40", rank=1)
+    assert titles(peer_closed(0), missing)[0] == missing.title
+
+
+@pytest.mark.parametrize(("signal", "origins"), [("SIGSEGV", "rank 2, pid 7"), ("SIGTERM", "pid 7")])
+def test_the_launcher_tells_which_rank_a_lone_crash_was(signal, origins):
+    problems = analyse([crash("Run", origin="pid 7"), death("died", "launcher", rank=2, signal=signal)]).problems
+    assert problems[0].origins == origins

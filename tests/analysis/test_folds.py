@@ -97,7 +97,7 @@ def test_the_summary_has_the_own_frame_of_each_further_stack():
     free = stack("free", "Drop a.cc:4", role=Role.FREE, label="freed by thread T1")
     assert steps(trace(Kind.CHECKER, "heap-use-after-free", stack("Use a.cc:6"), free, allocation)) == [
         ("failed in", "Use"),
-        ("freed by thread T1", "Drop"),
+        ("freed", "Drop"),
         ("allocated", "Make"),
     ]
 

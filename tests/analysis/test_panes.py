@@ -1,11 +1,11 @@
 import pytest
 from PySide6.QtCore import QRect, Qt, QUrl
 
-from tests.analysis.builders import bad_batch, crash, hang, peer_closed
+from tests.analysis.builders import bad_batch, crash, hang, peer_closed, stack, trace
 from viewer.analysis.merged import MOST_BRANCHES, merge_ranks
 from viewer.analysis.problems import analyse
 from viewer.document.selection import Selection
-from viewer.model import Place
+from viewer.model import Kind, Place, Role
 from viewer.ui.merged.pane import MergedPane
 from viewer.ui.summary.page import WHOLE_MESSAGE
 from viewer.ui.summary.pane import SummaryPane
@@ -142,3 +142,9 @@ def test_a_box_names_its_threads_once(merged):
         ("thread 99", ""),
         ("61 threads", "2-62"),
     ]
+
+
+def test_the_summary_labels_further_stacks_briefly(summary):
+    allocation = stack("Open a.cc:7", role=Role.ALLOCATION, label="previously allocated by thread T0")
+    summary.show_selection(opening(trace(Kind.CHECKER, "heap-use-after-free", stack("Touch a.cc:9"), allocation)))
+    assert " ".join(summary.browser.toPlainText().split()).endswith("allocated Open a.cc:7 by thread T0")

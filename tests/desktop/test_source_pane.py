@@ -51,7 +51,7 @@ def test_a_missing_file_shows_the_quote_and_the_checkout_is_asked_for_once(
     other = write("mine/lib/data.py", SOURCE)
     select(FRAME)
     assert (pane.code.toPlainText(), pane.code.current_line) == ("value_700 = 700", 700)
-    assert pane.prompt.reason.text() == "train.py is not on this machine."
+    assert pane.prompt.reason.text() == "train.py was not found."
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "mine"))
     qtbot.mouseClick(pane.prompt.button, Qt.MouseButton.LeftButton)
     qtbot.waitUntil(lambda: context.settings.path_mappings == {"/ci/job": str(tmp_path / "mine")})
@@ -107,4 +107,9 @@ def test_a_hidden_pane_says_why_it_cannot_open_a_frame(qtbot, pane, context):
     pane.hide()
     with qtbot.waitSignal(context.announced) as announced:
         pane.open_in_editor(FRAME)
-    assert announced.args == ["train.py is not on this machine."]
+    assert announced.args == ["train.py was not found."]
+
+
+def test_a_place_in_a_binary_comes_with_the_command_that_finds_its_line(pane, select):
+    select(Frame(module="/opt/my app/run", offset="0x1a2b"))
+    assert pane.prompt.reason.text().endswith("addr2line -Cfipe '/opt/my app/run' 0x1a2b")

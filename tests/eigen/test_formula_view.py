@@ -42,7 +42,7 @@ def test_shows_formula_remark_legend_and_facts_as_text(view):
         "Result type: 3×3",
     ):
         assert piece in shown
-    view.show_formula(None)
+    view.show_explanation(None)
     assert view.toPlainText() == ""
 
 
@@ -90,7 +90,7 @@ def test_a_node_of_the_tree_lights_the_part_that_holds_it(view, qtbot):
 
 def test_parts_of_a_chain_that_may_break_are_lit_exactly(view):
     formula = formula_of("Eigen::Transpose<" * 5 + "Eigen::Matrix3f" + ">" * 5)
-    view.show_formula(formula)
+    view.show_explanation(Explanation(formula))
     for part in formula.parts:
         view.light(part.node)
         assert lit(view)[0] == formula.text_of(part)
@@ -100,7 +100,7 @@ def test_boxes_do_not_overlap_and_a_chosen_one_is_scrolled_into_view(view, qtbot
     formula = formula_of(
         "Eigen::Product<Eigen::Inverse<" * 30 + "Eigen::Matrix3f" + ">, Eigen::Inverse<Eigen::Matrix3f>>" * 30
     )
-    view.show_formula(formula)
+    view.show_explanation(Explanation(formula))
     context.change_settings(theme="dark")
     boxes = [view.diagram.box_of(index) for index in range(len(formula.parts))]
     assert not any(box.intersects(other) for index, box in enumerate(boxes) for other in boxes[:index])

@@ -229,3 +229,9 @@ def test_choosing_a_part_of_the_formula_never_replaces_it(pane, show):
 def test_operands_that_have_nothing_to_compare(pane, show, operands):
     show(selection_of([Frame("int main()")], 0, f"no match for ‘operator-’ (operand types are {operands})"))
     assert (pane.inspector.view, pane.inspector.comparison.is_empty) == (View.NAME, True)
+
+
+def test_a_typedef_that_stands_for_itself_gets_no_row(pane, show):
+    bindings = (("T", "int"), ("std::ostream", "std::basic_ostream<char>"))
+    show(selection_of([Frame("void print(std::ostream&, T)", bindings=bindings)], 0))
+    assert rows(pane) == ["print", "T = int"]

@@ -1,82 +1,17 @@
 """Ranks a job's failures, with the likely cause first, and says why."""
 
 from collections.abc import Callable, Mapping, Sequence
-from enum import StrEnum, auto
 
 from viewer.analysis import signs
-from viewer.analysis.activity import deadlock_title, lock_waiters
 from viewer.analysis.dumps import INFERRED
 from viewer.analysis.exits import is_launchers_summary, reporter
 from viewer.analysis.grouping import own_line, without_numbers
 from viewer.analysis.ownership import Owners
-from viewer.analysis.wording import frame_name, numbered, without_preamble
-from viewer.model import Kind, Severity, Trace
+from viewer.analysis.suspects import Standing, Suspect
+from viewer.analysis.wording import numbered
+from viewer.model import Kind, Trace
 
 _OWN_DOING = (None, "SIGABRT")  # a process that printed an error exits, or aborts
-_CAUGHT = "it seems to have been caught and logged, so the program may have gone on"
-
-
-class Standing(StrEnum):
-    CAUSE = auto()
-    CONSEQUENCE = auto()
-    WARNING = auto()
-    INFO = auto()
-
-
-class Suspect:
-    """A group of traces while it is being judged. It starts with the standing that it has on its own."""
-
-    def __init__(self, traces: Sequence[Trace], indexes: list[int], reports: list[int], owners: Owners) -> None:
-        self.indexes = indexes
-        self.reports = reports  # other traces that tell of the same occurrences
-        self.trace = trace = traces[indexes[0]]
-        self.ranks = {rank for index in indexes + reports if (rank := traces[index].rank) is not None}
-        self.processes = len(self.ranks) or len({(traces[index].path, traces[index].origin) for index in indexes})
-        self.title = without_preamble(trace.title)
-        self.caught = signs.was_caught(trace)
-        self.collective = signs.in_collective(owners, trace)
-        self.consequence = signs.consequence_in(trace) if trace.severity is Severity.ERROR else None
-        self.source = self.consequence.source if self.consequence else ""
-        self.standing, self.reason = Standing.CAUSE, ""
-        if trace.kind is Kind.UNREAD:
-            self.judge(Standing.INFO, "this part of the log could not be read")
-        elif trace.kind is Kind.DUMP and (waiters := lock_waiters(owners, trace)):
-            self.title = deadlock_title(list(waiters.values()))
-            self.reason = "nothing crashed, and these threads are blocked"
-        elif trace.kind is Kind.DUMP:
-            self.standing, self.title = Standing.INFO, self.title + _whereabouts(trace, owners)
-        elif trace.severity is Severity.INFO:
-            self.standing = Standing.INFO
-        elif trace.severity is Severity.WARNING:
-            self.standing = Standing.WARNING
-        elif self.consequence:
-            self.judge(Standing.CONSEQUENCE, self.consequence.reason)
-        elif self.caught:
-            self.reason = _CAUGHT
-        elif INFERRED in trace.details:
-            self.reason = "the log names no signal, so this is read from the frames"
-        elif (handled := traces[min(reports, default=indexes[0])]) is not trace and signs.is_bare_signal(handled):
-            self.title = (
-                handled.title if handled.title == trace.title else f"{handled.title}, then {self.title} in its handler"
-            )
-
-    def judge(self, standing: Standing, reason: str) -> None:
-        self.standing, self.reason = standing, reason
-
-    def absorb(self, retellings: Sequence["Suspect"]) -> None:
-        self.reports += [index for other in retellings if other is not self for index in other.indexes + other.reports]
-
-    def may_share_process_with(self, other: "Suspect") -> bool:
-        return not self.ranks or not other.ranks or not self.ranks.isdisjoint(other.ranks)
-
-
-def _whereabouts(dump: Trace, owners: Owners) -> str:
-    own = next(iter(owners.own_frames(dump.stacks[0])), None) if len(dump.stacks) == 1 else None
-    return (
-        f" in {frame_name(dump.stacks[0].frames[own], 60)}"
-        if own is not None and dump.stacks[0].frames[own].function
-        else ""
-    )
 
 
 def rank_groups(
@@ -130,7 +65,7 @@ def _notice_survivals(causes: Sequence[Suspect]) -> None:
             file, line = place
             script = (trace.path, trace.origin, file)
             if furthest.setdefault(script, line) > line:
-                suspect.caught, suspect.reason = True, _CAUGHT
+                suspect.take_as_caught()
 
 
 def _demote_aftermath(traces: Sequence[Trace], causes: Sequence[Suspect]) -> None:
@@ -175,9 +110,19 @@ def _judge_summaries(
         return news
     fullest = max(explained, key=lambda summary: len(summary.trace.stacks))
     fullest.absorb(explained)
+    _lend_rank(fullest, causes)
     fullest.judge(Standing.CONSEQUENCE, "the launcher only reports that a process failed")
     fullest.consequence, fullest.source = None, ""
     return [*news, fullest]
+
+
+def _lend_rank(summary: Suspect, causes: Sequence[Suspect]) -> None:
+    """A crash knows its pid, and only the launcher knows which rank that was."""
+    if len(causes) == len(summary.ranks) == 1 and not causes[0].ranks and len(causes[0].indexes) == 1:
+        signal = dict(summary.trace.details).get("signal")
+        crash = causes[0].trace
+        if signal and signal == ("SIGKILL" if reporter(crash) == "system" else dict(crash.details).get("signal")):
+            causes[0].ranks = summary.ranks
 
 
 def _is_only_evidence(summary: Suspect, causes: Sequence[Suspect], consequences: Sequence[Suspect]) -> bool:
@@ -219,6 +164,7 @@ def _order_causes(causes: list[Suspect], named_ranks: set[int]) -> list[Suspect]
         ),
         (lambda s: signs.is_bare_signal(s.trace), "the other signals come with no stack"),
         (lambda s: s.source == "peer", "the others only lost a connection"),
+        (lambda s: signs.gave_up(s.trace), "the others only gave up waiting"),
         (lambda s: comparable and times[s], "it has the earliest time"),
         (lambda s: not is_build and s.processes > 2 * fewest, "few processes had it, and the many often only follow"),
         (lambda s: not s.ranks & named_ranks, "the launcher names this rank as the first to fail"),

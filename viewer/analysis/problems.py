@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from viewer.analysis.causes import Standing, Suspect, rank_groups
+from viewer.analysis.causes import rank_groups
 from viewer.analysis.dumps import as_it_happened
 from viewer.analysis.exits import repeated_deaths
 from viewer.analysis.grouping import group_traces
 from viewer.analysis.order import reading_order
 from viewer.analysis.ownership import Owners, Ownership
+from viewer.analysis.suspects import Standing, Suspect
 from viewer.analysis.wording import distinct_ends, names_of, numbered
 from viewer.model import Frame, Place, Role, Trace
 

@@ -13,6 +13,7 @@ BUILD_KINDS = (Kind.COMPILER, Kind.LINKER)
 
 _CHARACTERS_READ = 2000
 _COLLECTIVE_WORDS = ("nccl", "gloo", "c10d", "torch.distributed", "collective", "tcpstore", "mpi_", "horovod")
+_GIVING_UP_WORDS = ("timeouterror", "timed out", "deadline", "eoferror", "queue.empty", "rpcerror", "systemexit")
 _PYTHON_ENTRIES = ("<", "_run_module_as_main", "_bootstrap")
 _LAST_RAISED = (Role.FAILURE, Role.CREATION)  # the latter where a worker's exception was raised again
 
@@ -30,7 +31,7 @@ def consequence_in(trace: Trace) -> Consequence | None:
 
 
 def consequence_in_text(text: str) -> Consequence | None:
-    found = min(_phrases().find(text.lower()), default=None)
+    found = min(_phrases().find(_prose(text)), default=None)
     return None if found is None or found.source == "itself" else found
 
 
@@ -48,6 +49,14 @@ def in_collective(owners: Owners, trace: Trace) -> bool:
     words = _first_words(trace).partition("\n")[0].lower()
     failed = (stack for stack in trace.stacks if stack.role is Role.FAILURE)
     return any(word in words for word in _COLLECTIVE_WORDS) or any(activity_of(owners, s).collective for s in failed)
+
+
+def gave_up(trace: Trace) -> bool:
+    """Whether it only says that something else did not answer."""
+    if trace.kind not in (Kind.EXCEPTION, Kind.CRASH) or is_test(trace):
+        return False
+    words = _prose(_first_words(trace).partition("\n")[0])
+    return any(word in words for word in _GIVING_UP_WORDS)
 
 
 def was_caught(trace: Trace) -> bool:
@@ -82,6 +91,11 @@ def _outermost_python_functions(trace: Trace) -> list[str]:
     stacks = trace.stacks if trace.kind is Kind.EXCEPTION else ()
     raised = (stack for stack in stacks if stack.language is Language.PYTHON and stack.role in _LAST_RAISED)
     return [stack.frames[-1].function or "" for stack in raised if stack.frames]
+
+
+def _prose(text: str) -> str:
+    """In lower case, and without paths, which may hold any word."""
+    return " ".join(word for word in text.lower().split() if "/" not in word)
 
 
 def _first_words(trace: Trace) -> str:

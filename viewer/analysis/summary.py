@@ -20,7 +20,7 @@ _LONGEST_LABEL = 24
 
 
 class Step(NamedTuple):
-    label: str  # "failed in", "called from", "allocated by thread T0"
+    label: str  # "failed in", "called from", "allocated"
     place: Place
     frame: Frame
     remark: str = ""
@@ -155,6 +155,8 @@ def _stack_step(analysis: Analysis, index: int, position: int) -> Step | None:
         label, remark = label.partition(" (")[0], activity_of(analysis.owners, stack).text or "running"
     elif stack.role is Role.CAUSE:
         label, remark = "caused by", exception_line(stack)
+    elif label.startswith(f"{ROLE_LABELS[stack.role]} by "):
+        label, _, remark = label.partition(" ")
     elif len(label) > _LONGEST_LABEL:
         label, remark = ROLE_LABELS[stack.role], label
     return Step(label, place, analysis.frame_at(place), remark)

@@ -117,7 +117,11 @@ def _row_line(stack: Stack, row: int | Fold) -> str:
         return _clipped("  ".join((f"▸ {row.label}", *row.evidence)), WIDTH - 4)
     frame = stack.frames[row]
     tail = "  ".join((frame_location(frame), *frame_evidence(frame))).strip()
-    name = frame_name(frame, max(WIDTH - 8 - len(tail), _NAME_COLUMN // 2))
+    name = (
+        frame_name(frame, max(WIDTH - 8 - len(tail), _NAME_COLUMN // 2))
+        or (frame.source or "").strip()[:_NAME_COLUMN]
+        or "(no name)"
+    )
     return _clipped(f"  {name:<{min(_NAME_COLUMN, max(WIDTH - 8 - len(tail), 0))}}  {tail}".rstrip(), WIDTH - 4)
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from viewer.analysis.formula_messages import call_named_in
 from viewer.analysis.formulas import Explanation, explain, explain_frame, explain_message
+from viewer.analysis.wording import counted, frame_name
 from viewer.model import Frame, Kind, Language, Stack, Trace
 from viewer.symbols.aliases import Aliases
 from viewer.symbols.bindings import split_bindings
@@ -16,7 +17,6 @@ from viewer.symbols.names import parse, symbols_in
 from viewer.symbols.spelling import is_declaration
 from viewer.symbols.tree import MAX_NAME_LENGTH
 from viewer.ui.explorer.steps import Step, step_of
-from viewer.ui.plain import counted
 
 # Of a longer stack, the frames around the selected one are listed.
 MAX_STEPS = 200
@@ -114,7 +114,7 @@ def _list_frames(stack: Stack, index: int) -> list[Step | Gap]:
     entries: list[Step | Gap] = [Gap(f"{counted(start, 'frame')} further in")] if start else []
     for number, frame in enumerate(stack.frames[start:stop], start):
         if frame.omitted:
-            entries.append(Gap(f"{counted(frame.omitted, 'frame')} not in the log"))
+            entries.append(Gap(frame_name(frame)))
         elif frame.function:
             step = step_of(frame, number)
             if is_chain or step.arguments or number == index:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QS
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
+from viewer.analysis.wording import clipped
 from viewer.symbols.arguments import Argument
 from viewer.symbols.brief import Brief
 from viewer.symbols.elision import elide
@@ -42,7 +43,7 @@ class Row(QTreeWidgetItem):
         if self.brief is None:
             has_room = columns - sum(len(text) for text, _ in self.lead) >= _LEAST_TRAIL_COLUMNS
             return [*self.lead, *self.trail] if has_room else [*self.lead]
-        formula = self.formula if len(self.formula) <= _FORMULA_COLUMNS else self.formula[: _FORMULA_COLUMNS - 1] + "…"
+        formula = clipped(self.formula, _FORMULA_COLUMNS)
         lead = [*self.lead, (f" {formula} ", _CHIP), (" ", "text")] if formula else self.lead
         text = elide(self.brief, max(columns - sum(len(text) for text, _ in lead), _LEAST_TYPE_COLUMNS))
         return [*lead, *([(text, "muted")] if self.is_dim else colored_runs(text)), *self.trail]

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from viewer.analysis.wording import frame_location
 from viewer.model import Frame, Pairs
 from viewer.symbols.arguments import Argument, arguments_of
 from viewer.symbols.bindings import parameter_name, split_bindings
@@ -39,13 +40,14 @@ def step_of(frame: Frame, index: int | None = None) -> Step:
     arguments = _bound_arguments(bindings) if bindings else arguments_of(root) + _template_parameters(root, frame)
     trampoline = trampoline_brief(root)
     title = trampoline.text if trampoline else without_arguments(brief_declaration(root, Extent.NAME))
-    file = (frame.file or "").replace("\\", "/").rpartition("/")[2]
-    location = f"{file}:{frame.line}" if file and frame.line else file
+    location = frame_location(frame) if frame.file else ""
     return Step(printed, frame.bindings, root, cut_left(title, _TITLE_WIDTH), tuple(arguments), index, location)
 
 
 def _bound_arguments(bindings: Pairs) -> list[Argument]:
-    return [Argument(parameter_name(name) or _member_name(name), build_tree(value)) for name, value in bindings]
+    """Without those that would read `std::string = std::string`."""
+    bound = (Argument(parameter_name(name) or _member_name(name), build_tree(value)) for name, value in bindings)
+    return [each for each in bound if "::" not in each.label or each.label != each.brief.text]
 
 
 def _member_name(text: str) -> str:

@@ -5,7 +5,6 @@ from PySide6.QtGui import QColor, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
 from viewer.analysis.formulas import Explanation
-from viewer.symbols.eigen import Formula
 from viewer.symbols.tree import Node
 from viewer.ui.context import Context
 from viewer.ui.formula.diagram import Diagram
@@ -45,9 +44,6 @@ class FormulaView(QTextEdit):
 
     def show_explanation(self, explanation: Explanation | None) -> None:
         self._focus.show(explanation)
-
-    def show_formula(self, formula: Formula | None) -> None:
-        self.show_explanation(Explanation(formula) if formula else None)
 
     def light(self, node: Node | None) -> None:
         """Light the smallest part that is or holds a node, with no signal back."""

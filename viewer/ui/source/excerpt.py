@@ -78,8 +78,7 @@ def _only_path(match: Match, name: str, settings: Settings) -> str:
     if len(match.paths) > 1:
         raise DesktopError(f"{len(match.paths)} files match {name} equally well. Which one is it?")
     if not match.paths:
-        where = "on this machine or in your checkouts" if settings.checkouts else "on this machine"
-        raise DesktopError(f"{name} is not {where}.")
+        raise DesktopError(f"{name} was not found{' in your checkouts' * bool(settings.checkouts)}.")
     return match.paths[0]
 
 

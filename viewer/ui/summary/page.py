@@ -4,12 +4,13 @@ import re
 from html import escape
 from itertools import groupby
 
-from viewer.analysis.folds import frame_evidence
+from viewer.analysis.evidence import frame_evidence
 from viewer.analysis.problems import Standing
 from viewer.analysis.summary import CALLER_LABELS, Step, Summary
 from viewer.analysis.wording import clipped, counted, frame_location, frame_name
 from viewer.export.text import frame_text, printable
 from viewer.symbols.names import shorten_text
+from viewer.ui.plain import tooltip
 from viewer.ui.theme.colors import Colors
 
 WHOLE_MESSAGE = "message"  # the link that switches between the short and the whole message
@@ -52,9 +53,7 @@ def _text(text: str, color: str, style: str = "") -> str:
 
 
 def _link(target: object, content: str, tip: str = "") -> str:
-    # Qt shows a title as rich text when it looks like it, so it is escaped twice.
-    title = escape(f"<qt>{escape(tip[:1000])}</qt>") if tip else ""
-    return f'<a href="{target}" title="{title}" style="text-decoration: none">{content}</a>'
+    return f'<a href="{target}" title="{escape(tooltip(tip))}" style="text-decoration: none">{content}</a>'
 
 
 def _worded_lines(message: str) -> list[str]:
@@ -86,11 +85,11 @@ def _message(summary: Summary, colors: Colors, fixed_font: str, whole: bool) -> 
 
 def _step_cell(number: int, step: Step, colors: Colors) -> str:
     frame, is_caller = step.frame, step.label in CALLER_LABELS
-    name = frame_name(frame, 28 if is_caller else 40)
+    # The place in the binary says more than the address, and a line must not break at a name's ellipsis.
+    name = frame_name(frame, 28 if is_caller else 40) if frame.function or not frame.offset or not frame.module else ""
+    name = name.replace("…", "…\u2060").replace(" ", "\u00a0")
     location = "" if is_caller and frame.function and not frame.file else frame_location(frame)
-    # A row of callers breaks between them, not inside one.
-    style = "white-space: pre" if is_caller else "" if number else "font-weight: 600"
-    parts = [_text(name, colors.accent, style)] if name else []
+    parts = [_text(name, colors.accent, "" if number else "font-weight: 600")] if name else []
     parts += [_text(location, colors.muted if name else colors.accent)] if location else []
     content = _link(number, "&nbsp;&nbsp;".join(parts), frame_text(frame))
     content += "".join(f"&nbsp; {_text(found, colors.error)}" for found in frame_evidence(frame)[:2])
