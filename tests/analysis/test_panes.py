@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QRect, Qt, QUrl
 
-from tests.analysis.builders import bad_batch, crash, hang, peer_closed, stack, trace
+from tests.analysis.builders import bad_batch, crash, hang, locking, peer_closed, stack, thread, trace
 from viewer.analysis.merged import MOST_BRANCHES, merge_ranks
 from viewer.analysis.problems import analyse
 from viewer.document.selection import Selection
@@ -148,3 +148,9 @@ def test_the_summary_labels_further_stacks_briefly(summary):
     allocation = stack("Open a.cc:7", role=Role.ALLOCATION, label="previously allocated by thread T0")
     summary.show_selection(opening(trace(Kind.CHECKER, "heap-use-after-free", stack("Touch a.cc:9"), allocation)))
     assert " ".join(summary.browser.toPlainText().split()).endswith("allocated Open a.cc:7 by thread T0")
+
+
+def test_where_all_wait_on_one_mutex_the_summary_names_who_is_running(summary):
+    waiters = (locking(f"thread {number}", "0x5010 <mu>", "Wait a.cc:3") for number in (1, 2))
+    summary.show_selection(opening(trace(Kind.DUMP, "Backtrace", *waiters, thread("thread 3", "Spin a.cc:9"))))
+    assert "thread 3 Spin a.cc:9 running" in " ".join(summary.browser.toPlainText().split())

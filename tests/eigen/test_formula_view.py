@@ -123,3 +123,14 @@ def test_a_size_mismatch_marks_its_two_sides_and_nothing_else(view):
         line.text()[run.start : run.start + run.length] for run in line.textFormats() if run.format.fontUnderline()
     )
     assert "".join(underlined) == "A-B"
+
+
+def test_a_diagram_too_tall_to_fit_opens_on_the_marked_operand(view):
+    leaf = "Eigen::Matrix<float, -1, -1, 0, -1, -1>"
+    total = leaf
+    for _ in range(20):
+        total = f"Eigen::CwiseBinaryOp<Eigen::internal::scalar_sum_op<float, float>, const {total}, const {leaf}>"
+    formula = formula_of(total)
+    view.show_explanation(Explanation(formula, marked=("A",)))
+    first = next(index for index, part in enumerate(formula.parts) if part.letter == "A")
+    assert view.diagram.viewport().rect().contains(view.diagram.box_of(first).toRect())

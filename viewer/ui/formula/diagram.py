@@ -87,8 +87,6 @@ class Diagram(QAbstractScrollArea):
         self._bounds = QRectF(0, 0, right, bottom) + QMarginsF(_MARGIN, _MARGIN, _MARGIN, _MARGIN)
         self._fit()
         self._show_lit()
-        if self._boxes:
-            self._reveal(self._focus.chosen or 0)
 
     def _fit(self) -> None:
         if not self._bounds:
@@ -102,6 +100,9 @@ class Diagram(QAbstractScrollArea):
         ):
             bar.setRange(0, 0 if fitting >= _SMALLEST_SCALE else max(int(needed * self._scale) - available, 0))
             bar.setPageStep(available)
+        if self._boxes:
+            marked = (index for index, part in enumerate(self._focus.parts) if self._focus.is_marked(part))
+            self._reveal(self._focus.chosen or next(marked, 0))
 
     def _transform(self) -> QTransform:
         """Centres a diagram that fits, and scrolls one that does not."""

@@ -70,7 +70,7 @@ def names_a_file(frame: Frame) -> bool:
 
 def _why_no_file(frame: Frame) -> str:
     command = symbolize_command(frame)
-    advice = f"\nWhere the binary is, this finds the line:\n{command}" if command else ""
+    advice = f"\nOn a machine that has the binary, this finds the line:\n{command}" if command else ""
     return f"The log names no source file for this frame.{advice}"
 
 

@@ -63,7 +63,9 @@ def _worded_lines(message: str) -> list[str]:
 def _short_message(message: str, title: str) -> str:
     """It starts at the title's words if what comes before would crowd them out."""
     start = message.find(title[:_TITLE_CHARACTERS])
-    is_buried = start > _SHORT_CHARACTERS // 3 or message.count("\n", 0, max(start, 0)) >= _SHORT_LINES
+    is_buried = (start > 0 and start + len(title) > _SHORT_CHARACTERS) or message.count(
+        "\n", 0, max(start, 0)
+    ) >= _SHORT_LINES
     lines = _worded_lines(message[start:] if is_buried else message)[:_SHORT_LINES]
     first, *others = [shorten_text(_REGISTERS.sub("", line)) for line in lines] or [""]
     if len(first) > _SHORT_CHARACTERS:
@@ -90,6 +92,7 @@ def _step_cell(number: int, step: Step, colors: Colors) -> str:
     name = name.replace("…", "…\u2060").replace(" ", "\u00a0")
     location = "" if is_caller and frame.function and not frame.file else frame_location(frame)
     parts = [_text(name, colors.accent, "" if number else "font-weight: 600")] if name else []
+    location = f"in {location}" if name and location and not frame.file else location
     parts += [_text(location, colors.muted if name else colors.accent)] if location else []
     content = _link(number, "&nbsp;&nbsp;".join(parts), frame_text(frame))
     content += "".join(f"&nbsp; {_text(found, colors.error)}" for found in frame_evidence(frame)[:2])
