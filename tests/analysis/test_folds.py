@@ -97,8 +97,8 @@ def test_the_summary_has_the_own_frame_of_each_further_stack():
     free = stack("free", "Drop a.cc:4", role=Role.FREE, label="freed by thread T1")
     assert steps(trace(Kind.CHECKER, "heap-use-after-free", stack("Use a.cc:6"), free, allocation)) == [
         ("failed in", "Use"),
-        ("freed", "Drop"),
-        ("allocated", "Make"),
+        ("freed in", "Drop"),
+        ("allocated in", "Make"),
     ]
 
 

@@ -147,7 +147,7 @@ def test_a_box_names_its_threads_once(merged):
 def test_the_summary_labels_further_stacks_briefly(summary):
     allocation = stack("Open a.cc:7", role=Role.ALLOCATION, label="previously allocated by thread T0")
     summary.show_selection(opening(trace(Kind.CHECKER, "heap-use-after-free", stack("Touch a.cc:9"), allocation)))
-    assert " ".join(summary.browser.toPlainText().split()).endswith("allocated Open a.cc:7 by thread T0")
+    assert " ".join(summary.browser.toPlainText().split()).endswith("allocated in Open a.cc:7 by thread T0")
 
 
 def test_where_all_wait_on_one_mutex_the_summary_names_who_is_running(summary):

@@ -17,10 +17,11 @@ CALLER_LABELS = ("called from", "required by")
 _CALLERS = 3
 _FURTHER_STACKS = 6
 _LONGEST_LABEL = 24
+_DEEDS = tuple(ROLE_LABELS[role] for role in (Role.ALLOCATION, Role.FREE, Role.CREATION))
 
 
 class Step(NamedTuple):
-    label: str  # "failed in", "called from", "allocated"
+    label: str  # "failed in", "called from", "allocated in"
     place: Place
     frame: Frame
     remark: str = ""
@@ -159,7 +160,7 @@ def _stack_step(analysis: Analysis, index: int, position: int) -> Step | None:
         label, _, remark = label.partition(" ")
     elif len(label) > _LONGEST_LABEL:
         label, remark = ROLE_LABELS[stack.role], label
-    return Step(label, place, analysis.frame_at(place), remark)
+    return Step(f"{label} in" if label in _DEEDS else label, place, analysis.frame_at(place), remark)
 
 
 def _message(problem: Problem, trace: Trace) -> str:
