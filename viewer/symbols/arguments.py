@@ -49,6 +49,6 @@ def group_arguments(node: Node, step: Step) -> list[Argument]:
 
 def _label(template: Template, index: int) -> str:
     parameter = template.parameter(index)
-    if parameter and parameter.name.endswith("..."):
+    if parameter and parameter is template.pack:
         return f"{parameter.name[:-3]}[{index - len(template.parameters) + 1}]"
     return parameter.name if parameter else ""

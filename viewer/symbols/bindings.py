@@ -49,21 +49,31 @@ def substitute(text: str, bindings: Bindings) -> str:
         return text
     packs = {name: _members(value) for name, value in values.items() if _is_pack(value)}
     values |= {name: ", ".join(members) for name, members in packs.items()}
+    return _expand(text, values, packs) if packs and "..." in text else _replace(text, values)
+
+
+def _expand(text: str, values: dict[str, str], packs: dict[str, list[str]]) -> str:
+    """Write each `Pattern<Pack>...` once for each member of its packs."""
     pieces = []
-    position = 0
-    for node in build_tree(text).walk() if packs and "..." in text else ():
-        if node.start < position or not _EXPANSION.search(node.shape):
+    position = searched = 0
+    room = MAX_NAME_LENGTH
+    for node in build_tree(text).walk():
+        if node.start < searched or not _EXPANSION.search(node.shape):
             continue
+        searched = node.end
         pattern = _EXPANSION.sub("", node.text)
-        used = {name: packs[name] for _, name, _ in _USE.findall(pattern) if name in packs}
+        names = {name for _, name, _ in _USE.findall(pattern) if name in values}
+        used = {name: packs[name] for name in names if name in packs}
         if not used:
             continue
-        rows = list(zip(*used.values(), strict=False))
-        if len(rows) * (len(pattern) + uses // len(rows or " ")) > MAX_NAME_LENGTH:
-            return text
-        expanded = ", ".join(_replace(pattern, values | dict(zip(used, row, strict=True))) for row in rows)
+        others = {name: values[name] for name in names}
+        copies = []
+        for row in zip(*used.values(), strict=False):
+            copies.append(_replace(pattern, others | dict(zip(used, row, strict=True))))
+            if (room := room - len(copies[-1])) < 0:
+                return text
         before = _replace(text[position : node.start], values)
-        pieces += [before, " " * before.endswith(",") + expanded] if rows else [before.removesuffix(",")]
+        pieces += [before, " " * before.endswith(",") + ", ".join(copies)] if copies else [before.removesuffix(",")]
         position = node.end
     return "".join(pieces) + _replace(text[position:], values)
 

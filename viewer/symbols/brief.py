@@ -1,13 +1,14 @@
 """A node as a person would write it: library defaults dropped, bare numbers named, and the usual aliases."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from viewer.symbols.layout import MARK
 from viewer.symbols.libraries import Parameter, Template
 from viewer.symbols.spelling import Extent, spelling_of
-from viewer.symbols.tree import Node
+from viewer.symbols.tree import MAX_NAME_LENGTH, Node
 
 # A brief goes this many levels down, and reads `…` below them. That also bounds the recursion.
 MAX_DEPTH = 40
@@ -43,8 +44,11 @@ class Brief(NamedTuple):
 _briefs: dict[str, Brief] = {}
 
 
-def word(text: str, qualified: str = "") -> Brief:
+def _word(text: str, qualified: str = "") -> Brief:
     return Brief(text, qualified or text, (text,))
+
+
+_value_word = cache(_word)
 
 
 def brief_of(node: Node, depth: int = 0) -> Brief:
@@ -68,9 +72,9 @@ def _large_brief(node: Node) -> Brief:
 
 def _new_brief(node: Node, depth: int) -> Brief:
     if depth > MAX_DEPTH and node.groups:
-        return word(ELLIPSIS, f"{_CUT}{hash(node.text)}")
-    if not node.groups and MARK.search(node.shape):  # text that could not be parsed
-        return word(MARK.sub(" ", node.shape))
+        return _word(ELLIPSIS, f"{_CUT}{hash(node.text)}")
+    if not node.groups and (len(node.shape) > MAX_NAME_LENGTH or MARK.search(node.shape)):  # it was not parsed
+        return _word(MARK.sub(" ", node.shape))
     value = node.integer
     if value is None or node.shape.rstrip().endswith(("true", "false")):
         return write_brief(node, Extent.WHOLE, depth)
@@ -80,7 +84,7 @@ def _new_brief(node: Node, depth: int) -> Brief:
 def write_brief(node: Node, extent: Extent, depth: int = 0) -> Brief:
     spelling = spelling_of(node.shape, extent)
     if not spelling.steps:
-        return Brief(spelling.short, spelling.qualified, (spelling.short,))
+        return _word(spelling.short, spelling.qualified)
     pieces: list[str | Bracket] = []
     text = qualified = ""
     for before, qualified_before, index, template, own_name, encloses in spelling.steps:
@@ -114,27 +118,24 @@ def write_brief(node: Node, extent: Extent, depth: int = 0) -> Brief:
 
 def named_value(parameter: Parameter | None, argument: Brief) -> Brief:
     """`RowMajor` for a 1 in the place of a layout."""
-    if parameter and parameter.values:
-        name = parameter.values.get(argument.qualified)
-        if name or argument.text in parameter.values.values():
-            return word(name or argument.text)
-    return argument
+    name = parameter and (parameter.values.get(argument.qualified) or parameter.values.get(argument.text))
+    return _value_word(name) if name else argument
 
 
 def _number(node: Node, value: int) -> Brief:
     if not node.groups:
-        return word(str(value))
+        return _word(str(value))
     cast = node.groups[0].items[0]
     if cast.shape == "bool":
-        return word("true" if value else "false")
+        return _word("true" if value else "false")
     is_enumeration = "::" in cast.shape or cast.shape[:1].isupper()
-    return word(f"({cast.own_name}){value}" if is_enumeration else str(value), str(value))
+    return _word(f"({cast.own_name}){value}" if is_enumeration else str(value), str(value))
 
 
 def _without_defaults(template: Template, items: list[Brief], is_whole: bool) -> list[Brief]:
     """They go from the end only, as in C++."""
     if template.names_values:
-        items = [named_value(template.parameter(index), item) for index, item in enumerate(items)]
+        items = list(map(named_value, chain(template.parameters, repeat(template.pack)), items))
     spelled = [item.qualified for item in items]
     while is_whole and items and spelled[len(items) - 1] in template.defaults(len(items) - 1, spelled):
         items.pop()

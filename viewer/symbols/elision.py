@@ -8,8 +8,7 @@ from viewer.symbols.brief import ELLIPSIS, Bracket, Brief
 def elide(brief: Brief, width: int) -> str:
     if len(brief.text) <= width:
         return brief.text
-    shown = fit(brief, width)
-    text = _write(brief, shown, ())
+    text = _write(brief, _fit(brief, width), ())
     if len(text) <= width:
         return text
     return cut_left(without_arguments(brief), width)
@@ -42,7 +41,7 @@ def cut_left(text: str, width: int) -> str:
 Path = tuple[int, ...]  # pairs of a piece's and an item's number; equal types share one brief, so identity won't do
 
 
-def fit(brief: Brief, width: int) -> dict[Path, int]:
+def _fit(brief: Brief, width: int) -> dict[Path, int]:
     """How many items of each bracket to show, opening the outer ones first."""
     shown: dict[Path, int] = {}
     room = width - _folded_length(brief)

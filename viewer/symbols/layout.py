@@ -26,25 +26,26 @@ LAMBDA = re.compile(r"[({<']*(?:lambda\b|lambda[_\d]+['>]|lambda_\w+>|\$_\d|__la
 OPERATOR_SIGN = r"\(\)|\[\]|<=>|<<=|<<(?![\w>])|<=?|>>?=?|->\*?|,"
 
 _MOST_SCOPES = 64
-_WORD = r"[\w$]+(?:\.[\w$]+)*"
+_WORD = r"[\w$]++(?:\.[\w$]++)*+"
 _OPERATOR = (
     rf"operator\b(?: ?(?:{OPERATOR_SIGN}|[-+*/%^&|~!=]+|\"\" ?\w+)"
     rf"| (?:new|delete)\b(?: ?{SQUARE})?| [\w:][\w: *&{ANGLE}]*)?"
 )
 _QUALIFIERS = r"(?: ?(?:const|volatile|mutable|&&?)){0,4}"
-_PART = (
-    rf"({_OPERATOR}|lambda {SQUARE}|~?(?:{_WORD}|{UNNAMED}|[{CURLY}{QUOTE}{ANGLE}]))"
-    rf"((?:{TAG})*)( ?{ANGLE}{{1,2}})?({ROUND}{_QUALIFIERS}(?=::)|(?<='){ROUND})?"
-)
-_PARTS = re.compile(_PART)
+_OWN_NAME = rf"{_OPERATOR}|lambda {SQUARE}|~?(?:{_WORD}|{UNNAMED}|[{CURLY}{QUOTE}{ANGLE}])"
+_ARGUMENTS = rf" ?{ANGLE}{{1,2}}+"
+_PARAMETERS = rf"{ROUND}{_QUALIFIERS}(?=::)|(?<='){ROUND}"
+_PART = rf"(?>{_OWN_NAME})(?:{TAG})*+(?:{_ARGUMENTS})?+(?:{_PARAMETERS})?+"
+_PARTS = re.compile(rf"({_OWN_NAME})(?:{TAG})*+({_ARGUMENTS})?({_PARAMETERS})?")
 _BUILT_IN = r"(?:unsigned|signed|long|short|int|char|double|__int64|__int128)\b"
-_NAME = re.compile(rf"{_BUILT_IN}(?: {_BUILT_IN})+|{_PART}(?:::(?:template )?{_PART}){{0,{_MOST_SCOPES}}}")
+_NAME = re.compile(rf"({_BUILT_IN}(?: {_BUILT_IN})+)|{_PART}(?:::(?:template )?{_PART}){{0,{_MOST_SCOPES}}}+")
 
 # Words that stand beside a name and never are one.
-_KEYWORD = re.compile(
-    "const|volatile|class|struct|union|enum|typename|static|virtual|inline|constexpr|consteval|explicit|friend|extern"
-    "|public|private|protected|mutable|noexcept|throw|decltype|__attribute__|__declspec|restrict|__restrict(?:__)?"
-    "|__vector|_Complex|__global__|__host__|__device__|__ptr64|__cdecl|__(?:std|this|fast|vector)call"
+_KEYWORDS = frozenset(
+    """const volatile class struct union enum typename static virtual inline constexpr consteval explicit friend extern
+    public private protected mutable noexcept throw decltype __attribute__ __declspec restrict __restrict __restrict__
+    __vector _Complex __global__ __host__ __device__ __ptr64 __cdecl __stdcall __thiscall __fastcall __vectorcall
+    """.split()  # noqa: SIM905
 )
 _NAMELESS_SCOPE = re.compile(r"[({<`](?:anonymous(?:[ -]namespace)?|unnamed|\d+)[)}>']")
 _RUST_HASH = re.compile(r"h[\da-f]{16}")
@@ -73,11 +74,12 @@ class Layout(NamedTuple):
     parameters: int | None
 
 
+@lru_cache(maxsize=1024)
 def count_marks(shape: str) -> int:
     return len(MARK.findall(shape))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def layout_of(shape: str) -> Layout:
     names = []
     main = parameters = None
@@ -86,14 +88,13 @@ def layout_of(shape: str) -> Layout:
     for match in _NAME.finditer(shape):
         start, end = match.span()
         text = match[0]
-        if start > position:
-            between = shape[position:start]
+        if start > position and (between := shape[position:start]) != " ":
             groups += count_marks(between)
             settled = settled or (main is not None and _ENDS_SIGNATURE.search(between) is not None)
         position = end
-        if _KEYWORD.fullmatch(text) or (text == "vector" and shape.startswith(SQUARE, end)):  # LLVM's `float vector[4]`
+        if text in _KEYWORDS or (text == "vector" and shape.startswith(SQUARE, end)):  # LLVM's `float vector[4]`
             continue
-        parts, groups = _read_parts(text, groups, built_in=match[1] is None)
+        parts, groups = _read_parts(text, groups, built_in=match[1] is not None)
         name = Name(start, end, parts, groups)
         names.append(name)
         if settled or (parameters is not None and text == "requires"):
@@ -113,16 +114,11 @@ def _read_parts(text: str, groups: int, built_in: bool) -> tuple[tuple[Part, ...
         parts = list(map(_plain_part, words, repeat(groups)))
     else:
         parts = []
-        for word, _tags, arguments, parameters in _PARTS.findall(text.replace("::template ", "::")):
-            if not arguments and not parameters and word.isidentifier():
-                parts.append(_plain_part(word, groups))
-                continue
-            first = groups
-            groups += count_marks(word)
-            groups += arguments.count(ANGLE)  # MSVC repeats a class's arguments before those of its constructor
-            parts.append(Part(word, first, groups - 1 if arguments else None, groups if parameters else None))
-            groups += bool(parameters)
-        parts[:-1] = [part for part in parts[:-1] if not _NAMELESS_SCOPE.fullmatch(part.name)]
+        for word, arguments, parameters in _PARTS.findall(text.replace("::template ", "::")):
+            part, groups = _part(word, arguments, parameters, groups)
+            parts.append(part)
+        if "anonymous" in text or "unnamed" in text or "`" in text:
+            parts[:-1] = [part for part in parts[:-1] if not _NAMELESS_SCOPE.fullmatch(part.name)]
     if "::h" in text and len(parts) > 1 and _RUST_HASH.fullmatch(parts[-1].name):
         parts.pop()
     library = library_of(parts[0].name)
@@ -131,7 +127,16 @@ def _read_parts(text: str, groups: int, built_in: bool) -> tuple[tuple[Part, ...
     return tuple(parts), groups
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
+def _part(word: str, arguments: str, parameters: str, first_group: int) -> tuple[Part, int]:
+    """With the number of the group after it."""
+    # MSVC repeats a class's arguments before those of its constructor.
+    groups = first_group + count_marks(word) + arguments.count(ANGLE)
+    part = Part(word, first_group, groups - 1 if arguments else None, groups if parameters else None)
+    return part, groups + bool(parameters)
+
+
+@lru_cache(maxsize=1024)
 def _plain_part(word: str, groups: int) -> Part:
     return Part(word, groups, None, None)
 

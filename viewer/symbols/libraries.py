@@ -14,12 +14,12 @@ _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 class Default(NamedTuple):
     spellings: tuple[str, ...]  # `{0}` stands for the first argument
-    conditions: tuple[tuple[int, str], ...] = ()  # earlier arguments, and the pattern that each must match
+    conditions: tuple[tuple[int, re.Pattern[str]], ...] = ()  # earlier arguments, and the pattern that each must match
 
 
 class Parameter(NamedTuple):
     name: str
-    values: dict[str, str]  # names for bare numbers
+    values: dict[str, str]  # names for bare numbers, and for themselves
     defaults: tuple[Default, ...]  # the first whose conditions hold applies
 
 
@@ -27,18 +27,16 @@ class Template(NamedTuple):
     parameters: tuple[Parameter, ...]
     aliases: dict[str, str]  # by the arguments that are left once the defaults are dropped
     names_values: bool
+    pack: Parameter | None  # the last parameter, if it takes all further arguments
 
     def parameter(self, index: int) -> Parameter | None:
-        last = self.parameters[-1]
-        if index < len(self.parameters):
-            return self.parameters[index]
-        return last if last.name.endswith("...") else None
+        return self.parameters[index] if index < len(self.parameters) else self.pack
 
     def defaults(self, index: int, arguments: list[str]) -> list[str]:
         """The ways to spell one parameter's default, given the arguments before it."""
         parameter = self.parameter(index)
         for spellings, conditions in parameter.defaults if parameter else ():
-            if not conditions or all(re.fullmatch(pattern, arguments[place]) for place, pattern in conditions):
+            if not conditions or all(pattern.fullmatch(arguments[place]) for place, pattern in conditions):
                 return [spelling.format(*arguments) for spelling in spellings]
         return []
 
@@ -60,7 +58,8 @@ class Library:
                 return None
             parameters = self._parameters(name, declared)
             names_values = any(parameter.values for parameter in parameters)
-            self._templates[name] = Template(parameters, self._aliases(name), names_values)
+            pack = parameters[-1] if parameters[-1].name.endswith("...") else None
+            self._templates[name] = Template(parameters, self._aliases(name), names_values, pack)
         return self._templates[name]
 
     def _parameters(self, template: str, declared: list[str]) -> tuple[Parameter, ...]:
@@ -75,14 +74,16 @@ class Library:
             kind = head.partition(": ")[2]
             defaults = [
                 Default(
-                    spellings(case["default"]), tuple((names.index(key), test) for key, test in case["when"].items())
+                    spellings(case["default"]),
+                    tuple((names.index(key), re.compile(test)) for key, test in case["when"].items()),
                 )
                 for case in self._table.get("special_defaults", ())
                 if template in case["templates"] and case["parameter"] == name
             ]
             if default:
                 defaults.append(Default(spellings(default)))
-            parameters.append(Parameter(name, self._table["values"][kind] if kind else {}, tuple(defaults)))
+            values = self._table["values"][kind] if kind else {}
+            parameters.append(Parameter(name, {value: value for value in values.values()} | values, tuple(defaults)))
         return tuple(parameters)
 
     def _aliases(self, template: str) -> dict[str, str]:

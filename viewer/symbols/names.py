@@ -55,7 +55,8 @@ def short_name(text: str, bindings: Bindings = (), width: int = WIDTH) -> str:
 
 def short_signature(text: str, bindings: Bindings = (), width: int = WIDTH) -> str:
     """The short name, followed by as much of its parameters as fits."""
-    return _fit(parse(text, bindings), Extent.SIGNATURE, width)
+    # Past the cache of trees, whose turnover would be a tenth of the time that a stream of names takes.
+    return _fit(_parse(demangle(text), bindings), Extent.SIGNATURE, width)
 
 
 def short_type(node: Node, width: int = WIDTH) -> str:

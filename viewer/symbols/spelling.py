@@ -40,7 +40,7 @@ _NOISE = re.compile(
 _SPACES = re.compile(r"\s+")
 _LOOSE_SPACE = re.compile(rf" (?=[*&]{{1,8}}(?: ?(?:const|volatile|[*&.\x01-\x05])| ?$)|\.\.\.|[{ROUND}\x03])")
 _TIGHT_CONST = re.compile(rf"(?<=[*{ROUND}])(?=const|volatile)")
-_EAST_CONST = re.compile(r"(?: (?:const|volatile)\b){1,2}")
+_EAST_CONST = re.compile(r"(?: *+(?:const|volatile)\b){1,2}")
 _SPECIAL_PREFIX = re.compile(
     r"(?:[\w-]+ ){0,2}(?:thunk to|(?:vtable|VTT|typeinfo|name|variable|temporary|clone|routine|function) for) "
 )
@@ -54,7 +54,7 @@ _LLVM_LAMBDA = re.compile(r"'lambda(\d{0,9})'")
 _LAMBDA_PLACE = re.compile(r"[ /\\]([^/\\ ]+:\d+):\d+\)$")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def spelling_of(shape: str, extent: Extent = Extent.WHOLE) -> Spelling:
     if lambda_ := _LAMBDA_SIGNATURE.fullmatch(shape):
         name = "lambda" + (lambda_[1] or "")
@@ -81,7 +81,7 @@ def spelling_of(shape: str, extent: Extent = Extent.WHOLE) -> Spelling:
         before = _tidy(shape[position : each.start] + "_")[:-1] if each.start > position else ""
         position = each.end
         if east := _EAST_CONST.match(shape, position):
-            before, position = f"{before}{east[0][1:]} ", east.end()
+            before, position = f"{before}{' '.join(east[0].split())} ", east.end()
         if before:
             writer.write_text(before, groups)
         writer.write_name(each)
@@ -179,6 +179,7 @@ def _hidden_scopes(parts: tuple[Part, ...], is_member: bool) -> range | set[int]
     return range(count)
 
 
+@lru_cache(maxsize=1024)
 def _is_lower_case(word: str) -> bool:
     return word.lstrip("_")[:1].islower() and word.isidentifier()
 

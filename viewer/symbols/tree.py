@@ -38,7 +38,7 @@ _NOT_A_BRACKET = "|".join(
         UNNAMED,
     )
 )
-_TOKEN = re.compile(rf"({_PLAIN}(?:(?:{_NOT_A_BRACKET}){_PLAIN})*)(.?)", re.DOTALL)
+_TOKEN = re.compile(rf"({_PLAIN}(?:(?:{_NOT_A_BRACKET}){_PLAIN})*+)(.?)", re.DOTALL)
 _INTEGER = re.compile(rf"\s*{ROUND}?(-?)(0x[\da-fA-F]{{1,32}}|\d{{1,40}}|true|false)[uUlL]*\s*")
 _RESULTS = frozenset(("void", "bool", "char", "int", "unsigned int", "long", "unsigned long", "float", "double"))
 _CONST = re.compile(r"\bconst\b")
@@ -82,8 +82,10 @@ class Node:
 
     @property
     def layout(self) -> Layout:
+        if self.groups:
+            return layout_of(self.shape)
         # Without groups, a mark is only a control character that the text happened to hold.
-        return layout_of(self.shape if self.groups else MARK.sub(" ", self.shape))
+        return layout_of(MARK.sub(" ", self.shape) if len(self.shape) <= MAX_NAME_LENGTH else "")
 
     @property
     def name(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from viewer.symbols.eigen.model import DYNAMIC, EIGEN_NAMESPACE, ELLIPSIS, Shape
+from viewer.symbols.layout import Part
 from viewer.symbols.names import short_type
 from viewer.symbols.tree import Node
 
@@ -14,7 +15,7 @@ _TYPE_WIDTH = 80
 _CONSTANTS = {"Dynamic": DYNAMIC, "ColMajor": 0, "RowMajor": 1, "Vertical": 0, "Horizontal": 1}
 _SIZED_LISTS = ("array", "DSizes", "DimensionList")
 _LISTS = ("Sizes", "IndexList", "IndexPairList")
-_C_ARRAY = re.compile(r"[\w :]+\[(\d{1,3})\]")
+_C_ARRAY = re.compile(r"[\w :]++\[(\d{1,3})\]")
 
 
 class Instance(NamedTuple):
@@ -38,14 +39,19 @@ class Instance(NamedTuple):
 def instances_in(node: Node) -> list[Instance]:
     """Each scope of a name, then the name itself."""
     parts = node.parts
-    # Under `using namespace Eigen`, Clang prints a name with no namespace at all.
-    namespace = parts[0].name if len(parts) > 1 and parts[0].arguments is None else "Eigen"
-    is_eigen = namespace == "internal" or EIGEN_NAMESPACE.fullmatch(namespace)
-    return [Instance(part.name if is_eigen else "", node.items_of(part.arguments), node) for part in parts]
+    return [_instance(node, parts, part) for part in parts]
 
 
 def instance_of(node: Node) -> Instance:
-    return instances_in(node)[-1] if node.parts else Instance("", (), node)
+    parts = node.parts
+    return _instance(node, parts, parts[-1]) if parts else Instance("", (), node)
+
+
+def _instance(node: Node, parts: Sequence[Part], part: Part) -> Instance:
+    # Under `using namespace Eigen`, Clang prints a name with no namespace at all.
+    namespace = parts[0].name if len(parts) > 1 and parts[0].arguments is None else "Eigen"
+    is_eigen = namespace in ("Eigen", "internal") or EIGEN_NAMESPACE.fullmatch(namespace)
+    return Instance(part.name if is_eigen else "", node.items_of(part.arguments), node)
 
 
 def number_of(node: Node) -> int | None:

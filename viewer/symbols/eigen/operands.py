@@ -1,7 +1,6 @@
 """The leaves of an expression, and how the legend describes them."""
 
 import re
-from functools import lru_cache
 
 from viewer.symbols.eigen.instances import Instance, dynamic_shape, extents_of, instance_of, is_stump, text_of
 from viewer.symbols.eigen.model import DYNAMIC, Operand, Shape, Term, Traits
@@ -11,6 +10,10 @@ from viewer.symbols.tree import Node, build_tree
 _TYPEDEF = re.compile(r"(Matrix|Vector|RowVector|Array)([2-4X])([2-4X])?(i|f|d|cf|cd)")
 _TYPEDEF_SCALARS = {"i": "int", "f": "float", "d": "double", "cf": "std::complex<float>", "cd": "std::complex<double>"}
 _LAYOUTS = ("ColMajor", "RowMajor")
+_CACHE_SIZE = 256
+
+# Most operands of an expression have one of a few types.
+_types: dict[str, tuple[Traits, Operand]] = {}
 
 
 def is_operand(name: str) -> bool:
@@ -20,17 +23,20 @@ def is_operand(name: str) -> bool:
 def read_operand(instance: Instance) -> Term:
     node = instance.node
     if node.own_name == instance.name and node.arguments == instance.arguments and node.parameters is None:
-        text = node.text
+        own_node = node
     else:  # a scope, which has no node of its own
         arguments = ", ".join(argument.text for argument in instance.arguments)
-        text = f"Eigen::{instance.name}<{arguments}>" if arguments else f"Eigen::{instance.name}"
-    return _operand(instance.name, node, *_read_type(text))
+        own_node = build_tree(f"Eigen::{instance.name}<{arguments}>" if arguments else f"Eigen::{instance.name}")
+    text = own_node.text
+    known = _types.get(text)
+    if known is None:
+        if len(_types) > _CACHE_SIZE:
+            _types.clear()
+        known = _types[text] = _read_type(own_node)
+    return _operand(instance.name, node, *known)
 
 
-@lru_cache(maxsize=256)
-def _read_type(text: str) -> tuple[Traits, Operand]:
-    """Most operands of an expression have one of a few types."""
-    node = build_tree(text)
+def _read_type(node: Node) -> tuple[Traits, Operand]:
     instance = instance_of(node)
     held = instance.argument(0) if instance.name in VIEWS or instance.name in SOLVERS else None
     traits = _traits_of(instance_of(held) if held else instance)

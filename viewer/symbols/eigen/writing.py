@@ -22,8 +22,8 @@ def write_formula(whole: Term, root: Node) -> Formula:
     while pending:
         piece = pending.pop()
         if piece is None:
-            parts[current] = parts[current]._replace(end=position)
-            current = parts[current].parent
+            term, start, _, parent, label, letter = parts[current]
+            parts[current], current = Part(term, start, position, parent, label, letter), parent
         elif isinstance(piece, str):
             texts.append(piece)
             position += len(piece)
@@ -31,7 +31,7 @@ def write_formula(whole: Term, root: Node) -> Formula:
             letter = ""
             if piece.operand:
                 letter = next(scalar_letters if piece.traits.kind == "scalar" else letters)
-                operands.append(piece.operand._replace(letter=letter))
+                operands.append(Operand(letter, piece.operand.type, piece.operand.description))
             parts.append(Part(piece, position, position, current, letter or piece.label, letter))
             current = len(parts) - 1
             pending += [None, letter, *reversed(piece.pieces)]
