@@ -20,7 +20,7 @@ from tests.fuzz import cleaning, formats, formulas, names
 LENGTH = 3000
 GROWTH = 4
 TRIES = 600
-_METHODS = ("match", "fullmatch", "search", "findall", "finditer", "sub", "split")
+_METHODS = ("match", "fullmatch", "search", "findall", "finditer", "sub", "split")  # cheapest first
 _PUMPS = (*" \t0a_./:,-=<>()[]'\"`@#+*&|\\", "a ", "0 ", "a:", ":0", "::", "a.", "a/", "a<", ", ", " (", "0x0 ", "a=")
 
 
@@ -28,7 +28,7 @@ class Use:
     def __init__(self):
         self.place = ""
         self.methods = set()
-        self.texts = {}  # by whether the pattern matched, and their outline
+        self.texts = set()  # what the caller had at hand
 
 
 def observe():
@@ -49,8 +49,8 @@ def observe():
                 use.place = use.place or f"{caller.f_globals['__name__']}:{caller.f_lineno}"
                 use.methods.add(function.__name__)
                 for text in frame.f_locals.values():
-                    if isinstance(text, str) and 0 < len(text) < 300 and isinstance(pattern.pattern, str):
-                        use.texts[text] = None
+                    if isinstance(text, str) and 0 < len(text) < 300:
+                        use.texts.add(text)
 
     for target in (cleaning, formats, names, formulas):
         seeds = target.seeds()
@@ -97,9 +97,8 @@ def main(part=""):
     for pattern, use in uses.items():
         if part not in use.place:
             continue
-        methods = use.methods or {"finditer"}  # the worst, for one that was not seen called
-        method = next((each for each in ("search", "fullmatch", "match") if methods >= {each}), "finditer")
-        method = method if methods <= {"search", "fullmatch", "match"} else "finditer"
+        costliest = max(use.methods, key=_METHODS.index, default="finditer")
+        method = costliest if costliest in _METHODS[:3] else "finditer"
         examples = sorted(filter(pattern.search, use.texts)) or sorted(filter(pattern.search, lines))
         worst, culprit = 0.002, None
         for attack in attacks(pattern, examples, random.Random(0)):

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from viewer.export.fold import fold_lines, fold_stream
+from viewer.symbols.tree import MAX_NAME_LENGTH
 
 PRODUCT = "Eigen::Product<Eigen::Matrix<double, -1, -1>, Eigen::Matrix<double, -1, 1>, 0>"
 
@@ -38,3 +39,10 @@ def test_json():
     ]
     assert symbol == {"full": "f(int)", "short": "f(int)", "formula": None, "operands": []}
     assert broken["note"].startswith("Left mangled")
+
+
+def test_a_line_past_the_limit_is_cut_and_says_so():
+    name = "A<int>" * (MAX_NAME_LENGTH // 6 + 1)
+    (row,) = map(json.loads, fold_lines([name], True))
+    assert (row["full"], row["short"]) == (name, name[:119] + "…")
+    assert "longer than 1,000,000 characters" in row["note"]

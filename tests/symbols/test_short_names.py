@@ -7,6 +7,7 @@ from viewer.symbols.libraries import namespaces, template_named
 from viewer.symbols.names import name_spans, parse, qualified_name, short_name, short_signature, shorten_text
 
 STRING = "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >"
+LONG_WORD = "X" * 1000
 
 
 @pytest.mark.parametrize(
@@ -164,6 +165,10 @@ def test_the_own_name_goes_last():
         ("void f(X<Ts...>, Ts&& ...) [with Ts = {int&, Y<a, b>}]", "void f(X<int&, Y<a, b>>, int&, Y<a, b>&&)"),
         ("void f(const Ts &...) [with Ts=<int, char>]", "void f(const int &, const char &)"),
         ("void f(int, Ts ...) [with Ts = {}]", "void f(int)"),
+        (
+            "void f(X<Us...>..., P<K, Ts>...) [with K = long; Ts = {a, b}]",
+            "void f(X<Us...>..., P<long, a>, P<long, b>)",
+        ),
         ("void f(T&, U&&) [with T = int [3]; U = void (*)(int)]", "void f(int (&)[3], void (*&&)(int))"),
         ("void f(F) [with F = <lambda(int, int)>]", "void f(<lambda(int, int)>)"),
         ("template<class T> void f(T) [with T = int]", "void f(int)"),
@@ -172,6 +177,20 @@ def test_the_own_name_goes_last():
 )
 def test_bindings_are_substituted(text, substituted):
     assert parse(text).text == substituted
+
+
+def test_packs_that_would_expand_past_the_limit_are_left_as_printed():
+    signature = f"void f({', '.join([f'{LONG_WORD}<Ts>...'] * 20)})"
+    assert parse(signature, (("Ts", f"{{{', '.join('a' * 100)}}}"),)).text == signature
+
+
+@pytest.mark.parametrize("ending", [">const &", "> const&", ">  const &"])
+def test_const_goes_first_however_it_is_spaced(ending):
+    assert short_name(f"Eigen::Matrix<float,-1,-1,0,-1,-1{ending}") == "const MatrixXf&"
+
+
+def test_an_inherited_constructor_is_named_after_the_class_that_inherits_it():
+    assert short_signature("_ZN7DerivedCI14BaseEi") == "Derived::Derived(int)"
 
 
 def test_a_frames_bindings_reach_its_short_name():
