@@ -9,10 +9,8 @@ import webencodings
 from viewer.symbols.demangle import demangle, demangle_all, demangling_note
 from viewer.symbols.eigen import formula_of
 from viewer.symbols.names import short_signature
-from viewer.symbols.tree import MAX_NAME_LENGTH
 
 _CHUNK_BYTES = 1 << 16
-_TOO_LONG = f"Cut, not shortened: it is longer than {MAX_NAME_LENGTH:,} characters."
 
 
 def fold_stream(stream: BufferedIOBase, as_json: bool) -> Iterator[str]:
@@ -46,6 +44,6 @@ def _as_json(name: str) -> str:
         "formula": formula.text if formula else None,
         "operands": [operand._asdict() for operand in formula.operands] if formula else [],
     }
-    if note := _TOO_LONG if len(full) > MAX_NAME_LENGTH else demangling_note(name):
+    if note := demangling_note(name):
         row["note"] = note
     return json.dumps(row, ensure_ascii=False)

@@ -5,6 +5,8 @@ import threading
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from viewer.symbols.tree import MAX_NAME_LENGTH
+
 if TYPE_CHECKING:
     from viewer.symbols.demangle_process import Demangler
 
@@ -45,7 +47,9 @@ def demangle_all(texts: Iterable[str]) -> None:
 
 
 def demangling_note(text: str) -> str:
-    """Why `text` is left mangled; empty if it is not."""
+    """Why `text` is left mangled or unparsed; empty if it is not."""
+    if len(text) > MAX_NAME_LENGTH:
+        return f"Not taken apart: it is longer than {MAX_NAME_LENGTH:,} characters."
     if not is_mangled(text) or demangle(text) != text:
         return ""
     return _notes.get(text, "Left mangled: it is cut off, or not a valid symbol.")
