@@ -5,8 +5,6 @@ import threading
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from viewer.symbols.tree import MAX_NAME_LENGTH
-
 if TYPE_CHECKING:
     from viewer.symbols.demangle_process import Demangler
 
@@ -48,6 +46,8 @@ def demangle_all(texts: Iterable[str]) -> None:
 
 def demangling_note(text: str) -> str:
     """Why `text` is left mangled or unparsed; empty if it is not."""
+    from viewer.symbols.tree import MAX_NAME_LENGTH  # the first screen needs this module, but not the parser
+
     if len(text) > MAX_NAME_LENGTH:
         return f"Not taken apart: it is longer than {MAX_NAME_LENGTH:,} characters."
     if not is_mangled(text) or demangle(text) != text:
