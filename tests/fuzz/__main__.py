@@ -15,6 +15,8 @@ from pathlib import Path
 
 import atheris
 
+from tests.fuzz.splicing import Splicer
+
 SLOW_SECONDS = 2
 MAX_INPUT_SIZE = 6000
 _PACKAGES = ("viewer.parsing", "viewer.symbols", "viewer.analysis", "viewer.export")
@@ -29,20 +31,12 @@ def load(name):
     return importlib.import_module(f"tests.fuzz.{name}")
 
 
-def splicer(seeds, piece):
-    """Whole lines or words of other seeds reach further into a parser than changed bytes do."""
-    donors = [re.findall(piece, seed) for seed in seeds if seed]
-
+def mutator(splicer):
     def mutate(data, max_size, seed):
         chance = random.Random(seed)
         if chance.random() < 0.4:
             return atheris.Mutate(data, max_size)
-        pieces = re.findall(piece, data.decode(errors="replace"))
-        for _ in range(chance.randint(1, 3)):
-            donor = chance.choice((pieces, chance.choice(donors)))
-            start, source = chance.randint(0, len(pieces)), chance.randint(0, len(donor))
-            pieces[start : start + chance.choice((0, 1, 1, 4))] = donor[source : source + chance.choice((0, 1, 1, 8))]
-        return "".join(pieces).encode()[:max_size]
+        return splicer.splice(data.decode(errors="replace"), chance).encode()[:max_size]
 
     return mutate
 
@@ -70,11 +64,11 @@ def main(name, folder, *flags):
     inputs, findings = Path(folder, "inputs"), Path(folder, "findings")
     for each in (inputs, findings):
         each.mkdir(parents=True, exist_ok=True)
-    seeds = target.seeds()
-    for number, seed in enumerate(seeds):
+    splicer = Splicer(target)
+    for number, seed in enumerate(splicer.seeds):
         (inputs / f"seed-{number}").write_bytes(seed.encode()[:MAX_INPUT_SIZE])
     arguments = [name, str(inputs), f"-max_len={MAX_INPUT_SIZE}", f"-artifact_prefix={findings}/", *flags]
-    atheris.Setup(arguments, recorder(target.check, findings), custom_mutator=splicer(seeds, target.PIECE))
+    atheris.Setup(arguments, recorder(target.check, findings), custom_mutator=mutator(splicer))
     atheris.Fuzz()
 
 
