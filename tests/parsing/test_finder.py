@@ -85,3 +85,13 @@ def test_a_trace_in_a_line_past_the_limit_says_what_was_left_out():
     (trace,) = read([*PYTHON[:-1], "KeyError: " + "x" * finder.MAX_LINE_SIZE])
     assert trace.truncated
     assert dict(trace.details)["left out"] == "what one line holds past 1 MiB"
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_TRACES", 2), ("MAX_FRAMES", 4)])
+def test_past_a_limit_the_rest_is_left_out_and_says_so(monkeypatch, limit, value):
+    monkeypatch.setattr(finder, limit, value)
+    text = "\n".join([*PYTHON, *mess.ordinary(2000)] * 5) + "\n"
+    traces = traces_in(text)
+    assert [trace.kind for trace in traces] == [Kind.EXCEPTION, Kind.EXCEPTION, Kind.UNREAD]
+    assert "left out" in traces[-1].title
+    assert traces_in(text, block_size=4096) == traces

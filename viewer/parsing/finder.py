@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from copy import copy
 
 from viewer.logfile.log_file import Block, LogFile
-from viewer.model import Trace
+from viewer.model import Kind, Trace
 from viewer.parsing.anchors import cues
 from viewer.parsing.passage import Passage, Reading, read_passage, unread_passage
 
@@ -28,6 +28,9 @@ MAX_HIT_GAP = 100
 MAX_SILENCE = 1000
 # A passage grows through these sizes while its traces do not fit. A trace longer than the last is read in parts.
 PASSAGE_SIZES = (1 << 15, 1 << 19, 1 << 20)
+# Of one log. A small archive can hold more than fit in memory.
+MAX_TRACES = 200_000
+MAX_FRAMES = 10_000_000
 
 
 @contextmanager
@@ -52,6 +55,8 @@ class TraceFinder:
         self._span: tuple[int, int] | None = None  # the passage to read next, as far as it is known
         self._size = 0  # an index into PASSAGE_SIZES
         self._taken: frozenset[int] = frozenset()  # the lines past the floor that belong to traces already given out
+        self._trace_count = self._frame_count = 0
+        self._gave_up = False
 
     def feed(self, block: Block) -> list[Trace]:
         """The traces that no later line can change."""
@@ -80,14 +85,28 @@ class TraceFinder:
             head = self._log.read_lines(0, HEAD_LINES, _LONGEST_PASTED_LINE + 1)
             length = next((line for line, text in enumerate(head) if len(text) > _LONGEST_PASTED_LINE), HEAD_LINES)
             self._span = (0, length) if length else None
-        while self._span or self._hits:
+        while (self._span or self._hits) and not self._gave_up:
             start, stop, needed = self._next_span()
             if not at_end and needed > self._scanned:
                 break
+            if self._trace_count >= MAX_TRACES or self._frame_count >= MAX_FRAMES:
+                traces.append(self._give_up(start))
+                break
             stop = min(stop, self._scanned)
             with _collector_paused():
-                traces += self._settle(self._read(start, stop), start, stop)
+                found = self._settle(self._read(start, stop), start, stop)
+            self._trace_count += len(found)
+            self._frame_count += sum(len(stack.frames) for trace in found for stack in trace.stacks)
+            traces += found
+        if self._gave_up:
+            self._hits.clear()
         return sorted(traces, key=lambda trace: trace.first_line)
+
+    def _give_up(self, line: int) -> Trace:
+        self._gave_up = True
+        title = f"Traces from line {line + 1:,} on are left out"
+        message = f"{title}: a log is read up to {MAX_TRACES:,} traces or {MAX_FRAMES:,} frames."
+        return Trace(self._log.path, "", Kind.UNREAD, title, message, line, line)
 
     def _read(self, start: int, stop: int) -> Passage:
         path, raw = self._log.path, self._log.read_lines(start, stop - start, MAX_LINE_SIZE)
