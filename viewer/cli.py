@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from viewer import __version__
 from viewer.logfile.errors import LogError
+from viewer.words import printable
 
 _USAGE_ERROR = 2
 
@@ -121,4 +122,4 @@ def _print(pieces: Iterable[str]) -> None:
 
 def _tell(sentence: str) -> None:
     # A file's name can hold control codes too.
-    print("stackfold:", "".join(c if c.isprintable() else repr(c)[1:-1] for c in sentence), file=sys.stderr)
+    print("stackfold:", printable(sentence).replace("\n", "\\n"), file=sys.stderr)

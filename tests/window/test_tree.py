@@ -158,3 +158,8 @@ def test_the_lower_pane_opens_on_what_says_most(driver):
 def test_problems_of_one_title_say_where_they_failed(driver):
     driver.open_text(failure("", function="load") + failure("", function="save"))
     assert [row.remark for row in driver.rows() if row.text.startswith("ValueError")] == ["in load", "in save"]
+
+
+def test_a_direction_override_is_spelled_out(driver):
+    driver.open_text(failure("", "ValueError: \u202etxt.exe"))
+    assert driver.texts()[0] == r"ValueError: \u202etxt.exe"

@@ -10,8 +10,9 @@ from viewer.analysis.evidence import frame_evidence
 from viewer.analysis.formulas import explain
 from viewer.analysis.ownership import UNNAMED, USER, Ownership
 from viewer.analysis.problems import Analysis
-from viewer.analysis.wording import counted, frame_name
+from viewer.analysis.wording import frame_name
 from viewer.model import Frame, Role, Stack, Trace
+from viewer.words import counted
 
 __all__ = ["Fold", "fold_stack", "frame_evidence"]
 

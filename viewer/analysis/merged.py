@@ -11,8 +11,9 @@ from viewer.analysis.grouping import frame_key
 from viewer.analysis.outline import ordered_stacks
 from viewer.analysis.ownership import Ownership, plain_name
 from viewer.analysis.problems import Analysis, Problem, Standing
-from viewer.analysis.wording import counted, frame_location, frame_name, names_of
+from viewer.analysis.wording import frame_location, frame_name, names_of
 from viewer.model import Frame, Kind, Place, Role, Stack, Trace
+from viewer.words import counted
 
 MOST_BRANCHES = 200
 _NAME_WIDTHS = {True: 40, False: 28}  # of the user's frames, and of a library's

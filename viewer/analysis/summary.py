@@ -10,8 +10,8 @@ from viewer.analysis.formulas import Explanation, explain_frame, explain_message
 from viewer.analysis.outline import ROLE_LABELS, exception_line, ordered_stacks, own_frame
 from viewer.analysis.ownership import Ownership
 from viewer.analysis.problems import Analysis, Problem, Standing
-from viewer.analysis.wording import counted
 from viewer.model import Frame, Kind, Place, Role, Severity, Trace
+from viewer.words import counted
 
 CALLER_LABELS = ("called from", "required by")
 _CALLERS = 3

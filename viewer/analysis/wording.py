@@ -7,16 +7,13 @@ from itertools import groupby
 from viewer.analysis.rules import base_name
 from viewer.model import Frame, Trace
 from viewer.symbols.names import short_name
+from viewer.words import counted
 
 _ORIGINS_NAMED = 12
 # After an exception's type, if any: a bracketed source line, rank or time, or a glog header.
 _PREAMBLE = re.compile(
     r"^([\w.]++: )?(?:(?:\[[^\[\]]{0,300}(?:\.\w{1,4}:|Rank |\d:\d\d:)\d++\]|[IWEF]\d{4,8} [^\]]{1,200}\])\.? )+(?=\S)"
 )
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def clipped(text: str, width: int) -> str:

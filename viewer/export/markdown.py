@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from viewer.analysis.evidence import frame_evidence
 from viewer.analysis.problems import Analysis, Problem
 from viewer.analysis.summary import Step, Summary, summarise
-from viewer.analysis.wording import clipped, counted, frame_location, frame_name
+from viewer.analysis.wording import clipped, frame_location, frame_name
 from viewer.export import ReadLines
-from viewer.export.text import WIDTH, flaws_of, message_lines, path_end, printable, stack_lines
+from viewer.export.text import WIDTH, flaws_of, message_lines, path_end, stack_lines
 from viewer.model import Trace
 from viewer.parsing.clean import strip_colors
 from viewer.symbols.names import shorten_text
+from viewer.words import counted, printable
 
 RAW_LINES = 300
 RAW_LINE_CHARACTERS = 10_000

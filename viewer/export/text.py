@@ -1,6 +1,5 @@
 """The text export, and frames and stacks as text to copy."""
 
-import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
@@ -11,21 +10,16 @@ from viewer.analysis.outline import ordered_stacks, stack_title
 from viewer.analysis.ownership import Ownership
 from viewer.analysis.problems import Analysis, Problem
 from viewer.analysis.summary import Step, Summary, summarise
-from viewer.analysis.wording import clipped, counted, frame_location, frame_name
+from viewer.analysis.wording import clipped, frame_location, frame_name
 from viewer.model import Frame, Role, Stack, Trace
 from viewer.symbols.demangle import demangle
 from viewer.symbols.names import shorten_text
+from viewer.words import counted, printable
 
 WIDTH = 120
 MESSAGE_LINES = 12
 _NAME_COLUMN = 64
 _NOTES_SHOWN = 4
-# Terminals obey control codes, and the direction overrides reorder what is shown.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def write_text(analysis: Analysis, problems: Sequence[Problem]) -> Iterator[str]:

@@ -3,6 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
+from viewer.words import printable
+
 _TOOLTIP_CHARACTERS = 1200
 _TOOLTIP_COLUMNS = 110
 
@@ -24,12 +26,8 @@ def tooltip(text: str) -> str:
 
     if len(text) > _TOOLTIP_CHARACTERS:
         text = text[:_TOOLTIP_CHARACTERS] + "…"
-    wrapped = "\n".join(fill(line, _TOOLTIP_COLUMNS) for line in text.splitlines())
+    wrapped = "\n".join(fill(line, _TOOLTIP_COLUMNS) for line in printable(text).splitlines())
     return f'<qt><p style="white-space: pre">{escape(wrapped)}</p></qt>' if text else ""
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def without_mnemonics(text: str) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from viewer.analysis.formula_messages import call_named_in
 from viewer.analysis.formulas import Explanation, explain, explain_frame, explain_message
-from viewer.analysis.wording import counted, frame_name
+from viewer.analysis.wording import frame_name
 from viewer.model import Frame, Kind, Language, Stack, Trace
 from viewer.symbols.aliases import Aliases
 from viewer.symbols.bindings import split_bindings
@@ -17,6 +17,7 @@ from viewer.symbols.names import parse, symbols_in
 from viewer.symbols.spelling import is_declaration
 from viewer.symbols.tree import MAX_NAME_LENGTH
 from viewer.ui.explorer.steps import Step, step_of
+from viewer.words import counted
 
 # Of a longer stack, the frames around the selected one are listed.
 MAX_STEPS = 200

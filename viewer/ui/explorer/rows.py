@@ -14,6 +14,7 @@ from viewer.symbols.tree import Node
 from viewer.ui.context import Context
 from viewer.ui.explorer.highlight import colored_spans
 from viewer.ui.explorer.steps import Step
+from viewer.words import printable
 
 Run = tuple[str, str]  # text, and the name of its colour
 
@@ -104,7 +105,8 @@ class RowPainter(QStyledItemDelegate):
     def _paint_runs(self, painter: QPainter, area: QRect, row: Row) -> None:
         metrics, colors = painter.fontMetrics(), self._context.colors
         chip = self._color_of(row.letter) if row.letter else colors.accent
-        for text, color in row.runs(area.width() // metrics.horizontalAdvance("0")):
+        for raw, color in row.runs(area.width() // metrics.horizontalAdvance("0")):
+            text = printable(raw)
             shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
             if color == _CHIP:
                 ground = QColor(chip)

@@ -11,7 +11,7 @@ from viewer.parsing.clean import strip_colors
 from viewer.ui.background import Background
 from viewer.ui.log.reading import Reading
 from viewer.ui.pane import Handlers
-from viewer.ui.plain import counted
+from viewer.words import counted
 
 CLIPBOARD_CHARACTERS = 16_000_000
 _AT_ONCE_CHARACTERS = 200_000

@@ -13,7 +13,8 @@ from viewer.document.query import Query, QueryError, check_query
 from viewer.ui.log.controls import Bar, as_pattern, field, named, set_look, text_button
 from viewer.ui.log.reading import Reading
 from viewer.ui.log.watcher import Watcher
-from viewer.ui.plain import bar, counted
+from viewer.ui.plain import bar
+from viewer.words import counted
 
 MOST_CONTEXT_LINES = 999
 _OFFERED_ORIGINS = 2000

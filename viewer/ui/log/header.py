@@ -32,9 +32,15 @@ class Header(QWidget):
             button.clicked.connect(partial(self._press, name))
             # Each has its key, so they stay out of the way of Tab.
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        strip = bar(self._title, self.state, None, *self._buttons.values())
-        column(self, strip)
+        self._strip = bar(self._title, self.state, None, *self._buttons.values())
+        column(self, self._strip)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def replace_title(self, widget: QWidget) -> None:
+        layout = self._strip.layout()
+        assert layout
+        layout.replaceWidget(self._title, widget)
+        self._title.hide()
 
     def _press(self, name: str, _checked: bool = False) -> None:
         self.pressed.emit(name)

@@ -6,7 +6,8 @@ from PySide6.QtCore import Signal
 
 from viewer.ui.log.controls import Bar, field
 from viewer.ui.log.reading import Reading
-from viewer.ui.plain import bar, counted
+from viewer.ui.plain import bar
+from viewer.words import counted
 
 
 class LineBar(Bar):

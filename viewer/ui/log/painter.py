@@ -14,8 +14,8 @@ from viewer.ui.log.grid import Grid, color_of
 from viewer.ui.log.highlight import Ink, selection_tint, tint
 from viewer.ui.log.reading import Reading
 from viewer.ui.log.text_painter import StripPainter
-from viewer.ui.plain import counted
 from viewer.ui.theme.colors import Colors
+from viewer.words import counted
 
 MARK_WIDTH = 14
 FOLD_WIDTH = 18

@@ -15,7 +15,8 @@ from viewer.ui.background import Background
 from viewer.ui.log.controls import Bar, field, icon_button, set_look, text_button
 from viewer.ui.log.reading import Reading
 from viewer.ui.log.watcher import Watcher
-from viewer.ui.plain import bar, counted
+from viewer.ui.plain import bar
+from viewer.words import counted
 
 
 class SearchBar(Bar):

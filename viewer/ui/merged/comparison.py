@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QHeaderView, QTreeView
 from viewer.analysis.merged import Branch, common_ends, frames_of
 from viewer.analysis.ownership import Ownership
 from viewer.analysis.problems import Analysis
-from viewer.analysis.wording import counted, frame_location, frame_name
+from viewer.analysis.wording import frame_location, frame_name
 from viewer.export.text import frame_text
 from viewer.model import Place
 from viewer.ui.context import Context
 from viewer.ui.plain import tooltip
+from viewer.words import counted
 
 MOST_ROWS = 500
 

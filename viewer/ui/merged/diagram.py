@@ -9,6 +9,7 @@ from viewer.model import Place
 from viewer.ui.context import Context
 from viewer.ui.merged.layout import LINK_HEIGHT, MARGIN, PADDING, Box, Layout
 from viewer.ui.plain import tooltip
+from viewer.words import printable
 
 _RADIUS = 6
 
@@ -179,11 +180,13 @@ class Diagram(QWidget):
         painter.setFont(font)
         taken = painter.fontMetrics().horizontalAdvance(text) + PADDING
         room = max(line.width() - taken, 0 if heading else line.width() // 2)
-        aside = self.fontMetrics().elidedText(aside, Qt.TextElideMode.ElideRight, room)
+        aside = self.fontMetrics().elidedText(printable(aside), Qt.TextElideMode.ElideRight, room)
         width = line.width() - (self.fontMetrics().horizontalAdvance(aside) + PADDING - 1 if aside else 0)
         mode = Qt.TextElideMode.ElideLeft if aside else Qt.TextElideMode.ElideRight
         painter.setPen(QColor(color))
-        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, painter.fontMetrics().elidedText(text, mode, width))
+        painter.drawText(
+            line, Qt.AlignmentFlag.AlignVCenter, painter.fontMetrics().elidedText(printable(text), mode, width)
+        )
         painter.setFont(self.font())
         painter.setPen(QColor(self._context.colors.muted))
         painter.drawText(line, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, aside)

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QScrollArea, QSizePolicy, QStackedWidget, QToolBut
 from viewer.analysis.merged import Branch, MergedTree, has_threads, merge_ranks, merge_threads, reads_better_by_rank
 from viewer.analysis.problems import Analysis
 from viewer.document.selection import Selection
-from viewer.export.text import printable
 from viewer.ui import plain
 from viewer.ui.background import Background
 from viewer.ui.context import Context
 from viewer.ui.merged.comparison import Comparison
 from viewer.ui.merged.diagram import Diagram
 from viewer.ui.pane import Handlers, Pane
+from viewer.words import printable
 
 _NOTHING = MergedTree([], [], "", "")
 

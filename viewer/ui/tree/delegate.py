@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 from viewer.ui.context import Context
 from viewer.ui.tree.model import Index, TreeModel
 from viewer.ui.tree.row import Mark, Row, Tone
+from viewer.words import printable
 
 _MARK_WIDTH = 16
 _GAP = 8
@@ -65,7 +66,7 @@ class RowDelegate(QStyledItemDelegate):
                 short_name(row.frame.function, row.frame.bindings, max(fitting, 8)),
                 Qt.TextElideMode.ElideLeft,
             )
-        text = metrics.elidedText(text, elide, space.width())
+        text = metrics.elidedText(printable(text), elide, space.width())
         colors = self._context.colors
         painter.setFont(font)
         painter.setPen(QColor(colors.muted if row.tone is Tone.QUIET else colors.text))

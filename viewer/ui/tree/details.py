@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QTextEdit
 
 from viewer.model import Frame
 from viewer.ui.context import Context
+from viewer.words import printable
 
 _MOST_LINES = 4
 _LONGEST_VALUE = 400  # the log pane has the rest
@@ -52,7 +53,7 @@ class FrameDetails(QTextEdit):
         groups = (("=", frame.arguments), ("&nbsp;", place), ("=", frame.variables))
         lines = [
             " &nbsp; ".join(
-                f'<span style="color: {muted}">{escape(name)}{joint}</span>{escape(_clipped(value))}'
+                f'<span style="color: {muted}">{escape(name)}{joint}</span>{escape(printable(_clipped(value)))}'
                 for name, value in pairs
                 if value
             )

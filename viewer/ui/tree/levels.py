@@ -13,10 +13,10 @@ from viewer.analysis.summary import summarise
 from viewer.document.lookup import TextMatcher
 from viewer.document.selection import Selection
 from viewer.model import Note, Place, Trace
-from viewer.ui.plain import counted
 from viewer.ui.tree import wording
 from viewer.ui.tree.node import Listing, Node
 from viewer.ui.tree.row import Row, Tone
+from viewer.words import counted
 
 
 class RootNode(Node):

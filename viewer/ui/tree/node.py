@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from viewer.model import Place
 from viewer.ui.tree.row import Row, Tone
+from viewer.words import printable
 
 if TYPE_CHECKING:
     from viewer.document.selection import Selection
@@ -22,7 +23,13 @@ class Node:
 
     @cached_property
     def row(self) -> Row:
-        return self.describe()
+        row = self.describe()
+        return row._replace(
+            text=printable(row.text),
+            remark=printable(row.remark),
+            aside=printable(row.aside),
+            evidence=tuple(map(printable, row.evidence)),
+        )
 
     @cached_property
     def children(self) -> Sequence["Node"]:

@@ -5,12 +5,13 @@ from viewer.analysis.outline import stack_title
 from viewer.analysis.ownership import Ownership
 from viewer.analysis.problems import Standing
 from viewer.analysis.rules import base_name
-from viewer.analysis.wording import counted, frame_location, frame_name, origin_of
+from viewer.analysis.wording import frame_location, frame_name, origin_of
 from viewer.document.selection import Selection
 from viewer.model import Frame, Kind, Language, Note, Role, Stack, Trace
 from viewer.symbols.demangle import demangle, demangling_note
 from viewer.symbols.names import shorten_text
 from viewer.ui.tree.row import Mark, Row, Tone
+from viewer.words import counted
 
 _MARKS = {
     Standing.CAUSE: Mark.ERROR,

@@ -3,7 +3,7 @@
 import os
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from viewer.document.job import Job
 from viewer.model import Trace
@@ -24,7 +24,7 @@ class JobLog(QWidget):
         self.path = ""
         self.pane = LogPane(context)
         self.files: QComboBox | None = None
-        self._column = plain.column(self, self.pane)
+        plain.column(self, self.pane)
         self.setFocusProxy(self.pane)
         self.pane.line_chosen.connect(self._tell_line)
         self.refresh()
@@ -62,12 +62,12 @@ class JobLog(QWidget):
         return visible[0].line if visible else 0
 
     def _add_file_choice(self) -> QComboBox:
-        self.files = QComboBox(maxVisibleItems=24)
+        self.files = QComboBox(maxVisibleItems=24, minimumContentsLength=24)
         self.files.setAccessibleName("File of the job")
         self.files.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.files.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.files.setMinimumWidth(80)
         self.files.activated.connect(self._switch)
-        self._column.insertWidget(0, plain.bar(plain.label("File", "heading"), self.files))
+        self.pane.header.replace_title(self.files)
         return self.files
 
     def _switch(self, index: int) -> None:

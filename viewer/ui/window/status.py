@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QToolButton
 from viewer.document.job import Job
 from viewer.ui import plain
 from viewer.ui.context import Context
+from viewer.words import counted
 
 _MESSAGE_MILLISECONDS = 6000
 _STEPS = 1000
@@ -55,9 +56,9 @@ class StatusBar(QStatusBar):
 
 def _facts(job: Job) -> list[str]:
     documents = list(job.documents.values())
-    facts = [plain.counted(len(job.analysis.problems), "problem")] if job.analysis else []
+    facts = [counted(len(job.analysis.problems), "problem")] if job.analysis else []
     if job.analysis and len(job.analysis.traces) > len(job.analysis.problems):
-        facts.append(plain.counted(len(job.analysis.traces), "trace"))
+        facts.append(counted(len(job.analysis.traces), "trace"))
     if len(documents) > 1:
-        facts.append(plain.counted(len(documents), "file"))
-    return [*facts, plain.counted(job.line_count, "line"), *sorted({each.file.encoding.upper() for each in documents})]
+        facts.append(counted(len(documents), "file"))
+    return [*facts, counted(job.line_count, "line"), *sorted({each.file.encoding.upper() for each in documents})]

@@ -1,0 +1,15 @@
+"""Wording that every layer needs, and that must cost nothing to import."""
+
+import re
+
+# Terminals obey control codes, and the direction overrides reorder what is shown.
+_CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def printable(text: str) -> str:
+    """With control characters spelled out, line feeds and tabs aside."""
+    return text if text.isprintable() else re.sub(_CONTROLS, lambda match: ascii(match[0])[1:-1], text)
