@@ -25,7 +25,21 @@ window.resize(1440, 920)
 window.show()
 application.exec()
 """
-_PROBE = ("-m", "benchmarks.window_probe")
+# The command's own path, with the probe put in at the last step before the window's modules are imported.
+_PROBED_LAUNCH = """
+import sys
+from viewer import cli
+class BeforeTheWindow:
+    def find_spec(self, name, *_):
+        if name == "viewer.ui.app":
+            from benchmarks.window_probe import watch
+            watch(browses)
+browses = "--browse" in sys.argv
+sys.argv[2:] = []
+sys.meta_path.insert(0, BeforeTheWindow())
+cli.main()
+"""
+_PROBE = ("-c", _PROBED_LAUNCH)
 _MANY_TRACES = 100_000
 
 

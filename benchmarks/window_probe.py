@@ -1,13 +1,11 @@
-"""Runs the program as its command does, watches its window, and prints what it saw as JSON."""
+"""Watches the window from inside the program, and prints what it saw as JSON."""
 
 import os
-import sys
 import time
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from viewer import cli
 from viewer.ui.window.main import MainWindow
 
 
@@ -65,7 +63,7 @@ class Probe(QObject):
 
     def _browse(self) -> float:
         assert self._tab
-        view, longest = self._tab.tree.view, 0.0
+        view, longest = self._tab.tree.browser.view, 0.0
         bar = view.verticalScrollBar()
         for step in range(300):
             began = time.monotonic()
@@ -78,9 +76,7 @@ class Probe(QObject):
         return longest
 
 
-def main() -> None:
-    browses = "--browse" in sys.argv
-    sys.argv = ["stackfold", "--new-window", *sys.argv[1:2]]
+def watch(browses: bool) -> None:
     show = MainWindow.show
 
     def show_with_probe(window: MainWindow) -> None:
@@ -88,8 +84,3 @@ def main() -> None:
         show(window)
 
     MainWindow.show = show_with_probe
-    cli.main()
-
-
-if __name__ == "__main__":
-    main()

@@ -24,7 +24,7 @@ class Driver:
 
     @property
     def view(self):
-        return self.tab.tree.view
+        return self.tab.tree.browser.view
 
     def write(self, name, text):
         path = self.folder / name
@@ -46,12 +46,11 @@ class Driver:
         def shown():
             job = self.tab.job
             traces = sum(len(document.traces) for document in job.documents.values())
-            root = self.view.nodes.node()
             assert not job.loading
             assert job.analysis
             assert len(job.analysis.traces) == traces
-            assert getattr(root, "analysis", None) is job.analysis
-            assert self.view.placeholder != "Reading…"
+            assert self.tab.tree.placeholder.text() != "Reading…"
+            assert not traces or (self.tab.selection and self.tab.selection.analysis is job.analysis)
 
         self.until(shown)
         return self.tab

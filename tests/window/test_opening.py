@@ -97,7 +97,7 @@ def test_bad_input_gets_a_sentence_and_other_tabs_stay(driver, content):
 )
 def test_a_log_without_traces_says_so(driver, text, said):
     driver.open_text(text)
-    assert (driver.view.placeholder, driver.texts()) == (said, [])
+    assert (driver.tab.tree.placeholder.text(), driver.tab.tree.placeholder.isVisible()) == (said, True)
 
 
 def test_a_folder_is_one_job_and_the_log_follows_the_selection(driver):

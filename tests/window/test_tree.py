@@ -29,7 +29,7 @@ def caret_line(driver):
 def test_a_log_opens_on_the_users_own_frame(driver):
     tab = driver.open_text(CRASH)
     assert (tab.selection.frame.function, caret_line(driver)) == ("shop::Cart::total", 4)
-    details = tab.tree.details.toPlainText()
+    details = tab.tree.browser.details.toPlainText()
     assert "tax=19" in details
     assert "0x0000555555555210" in details
 
@@ -74,7 +74,7 @@ def test_the_filter_box_narrows_problems_and_ranks(driver, qtbot):
     assert tab.selection.problem in tab.job.analysis.problems
     tab.tree.filter_box.setText("nowhere")
     driver.until(lambda: driver.texts() == [])
-    assert driver.view.placeholder == "No problem matches the filter."
+    assert tab.tree.placeholder.text() == "No problem matches the filter."
 
 
 def test_each_of_many_occurrences_can_be_reached(driver):

@@ -42,11 +42,10 @@ def run(paths: Sequence[str], encoding: str | None, channel: Channel) -> int:
 def create_application() -> QApplication:
     # A busy parser would otherwise hold each paint up for 5 ms at every call into Qt.
     sys.setswitchinterval(0.0005)
-    application = QApplication(["stackfold"])
+    application = QApplication(["stackfold", "-style", "Fusion"])
     application.setApplicationName("Stackfold")
     application.setApplicationVersion(__version__)
     application.setDesktopFileName("stackfold")
-    application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "stackfold.svg")))
     # The collector must not delete Qt objects on a reader's thread, nor walk millions of frames in mid-scroll.
     # So it runs here, on young objects only; closing a tab collects the rest. The tick also lets signals through.

@@ -5,6 +5,9 @@ from functools import partial
 
 from PySide6.QtGui import QGuiApplication
 
+from viewer.analysis.outline import symbolize_command
+from viewer.analysis.ownership import Ownership, rule_for
+from viewer.export.text import frame_text, stack_text
 from viewer.ui.context import Context
 from viewer.ui.pane import Handlers
 from viewer.ui.tree.node import Node
@@ -13,9 +16,6 @@ from viewer.ui.tree.node import Node
 def handlers_for(context: Context, node: Node) -> Handlers:
     if not (selection := node.selection):
         return {}
-    from viewer.analysis.outline import symbolize_command
-    from viewer.analysis.ownership import Ownership, rule_for
-    from viewer.export.text import frame_text, stack_text
 
     def copy(what: str, text: Callable[[], str]) -> Callable[[], None]:
         def run() -> None:

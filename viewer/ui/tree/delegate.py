@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from viewer.symbols.names import short_name
 from viewer.ui.context import Context
 from viewer.ui.tree.model import Index, TreeModel
 from viewer.ui.tree.row import Mark, Row, Tone
@@ -59,8 +60,6 @@ class RowDelegate(QStyledItemDelegate):
         metrics = QFontMetrics(font)
         text, elide = row.text, Qt.TextElideMode.ElideRight
         if row.frame and row.frame.function and metrics.horizontalAdvance(text) > space.width():
-            from viewer.symbols.names import short_name
-
             fitting = len(text) * space.width() // metrics.horizontalAdvance(text)
             text, elide = (
                 short_name(row.frame.function, row.frame.bindings, max(fitting, 8)),

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from viewer.document.selection import Selection
 from viewer.model import Place
 from viewer.ui.tree.row import Row, Tone
 from viewer.words import printable
-
-if TYPE_CHECKING:
-    from viewer.document.selection import Selection
 
 PAGE = 200
 
@@ -18,7 +16,7 @@ class Node:
     key: Hashable = None  # tells it from its siblings, and survives a new analysis of the log
     has_children = True
     opens_on_click = False
-    selection: "Selection | None" = None
+    selection: Selection | None = None
     log_line: int | None = None
 
     @cached_property

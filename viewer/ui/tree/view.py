@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QTreeView
 
 from viewer.model import Place
@@ -14,6 +14,13 @@ from viewer.ui.tree.node import Node
 
 _MOST_ROWS_EXPANDED = 2000
 
+_CONTEXT_MENU = (
+    *("open_in_editor", "show_origin", None),
+    *("copy", "copy_stack", "copy_problem", "copy_report", "copy_symbolize", None),
+    *("treat_as_mine", "treat_as_library", None),
+    *("expand_all", "collapse_all"),
+)
+
 _Opened = dict[Hashable, "_Opened"]
 
 
@@ -23,7 +30,6 @@ class TreeView(QTreeView):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self.placeholder = ""
         self.nodes = TreeModel(self)
         self.setModel(self.nodes)
         self.setItemDelegate(RowDelegate(context, self.nodes))
@@ -40,10 +46,6 @@ class TreeView(QTreeView):
     @property
     def current_node(self) -> Node:
         return self.nodes.node(self.currentIndex())
-
-    def set_placeholder(self, text: str) -> None:
-        self.placeholder = text
-        self.viewport().update()
 
     def replace_root(self, root: Node, keep_open: bool) -> None:
         opened, scrolled = (self._opened(ROOT), self.verticalScrollBar().value()) if keep_open else ({}, 0)
@@ -88,13 +90,8 @@ class TreeView(QTreeView):
         else:
             super().keyPressEvent(event)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self.nodes.rowCount():
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(QColor(self._context.colors.muted))
-                centered = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect().adjusted(24, 0, -24, 0), centered, self.placeholder)
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._context.menu_requested.emit(_CONTEXT_MENU, event.globalPos())
 
     def _enter(self, index: QModelIndex) -> None:
         if self.nodes.hasChildren(index):
