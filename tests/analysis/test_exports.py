@@ -130,3 +130,14 @@ def test_masking_does_not_change_whose_code_a_frame_is():
 def test_a_copied_stack_has_every_frame_whole():
     failure = crash("_ZNSt6vectorIiSaIiEE2atEm", "main /src/a.cc:3")
     assert stack_text(analyse([failure]), failure, failure.stacks[0]).splitlines()[2] == "#1 main at /src/a.cc:3"
+
+
+def test_json_keeps_what_is_needed_to_symbolize_a_frame():
+    bare = Frame(module="libops.so", offset="0x1a2b", build_id="9f3c")
+    (exported,) = json.loads(export("json", crash(bare)))["traces"][0]["stacks"][0]["frames"]
+    assert (exported["module"], exported["offset"], exported["build_id"]) == ("libops.so", "0x1a2b", "9f3c")
+
+
+def test_text_says_what_a_limit_left_out():
+    cut = crash(frame("run"))._replace(truncated=True, details=(("left out", "the end of a line"),))
+    assert "left out: the end of a line" in export("text", cut)

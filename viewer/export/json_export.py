@@ -86,6 +86,7 @@ class _Writer:
         optional = {
             "column": frame.column,
             "offset": frame.offset,
+            "build_id": frame.build_id,
             "bindings": dict(frame.bindings),
             "source": frame.source,
             "omitted": frame.omitted,

@@ -53,7 +53,9 @@ def stack_text(analysis: Analysis, trace: Trace, stack: Stack) -> str:
 
 
 def flaws_of(trace: Trace) -> list[str]:
-    return ["cut short"] * trace.truncated + ["mixed with another process's lines"] * trace.uncertain
+    left_out = dict(trace.details).get("left out")
+    cut = f"left out: {left_out}" if left_out else "cut short"
+    return [cut] * trace.truncated + ["mixed with another process's lines"] * trace.uncertain
 
 
 def _summary_lines(analysis: Analysis, problem: Problem, summary: Summary) -> Iterator[str]:

@@ -71,7 +71,8 @@ def chain_of_text(text: str) -> Chain:
     if is_mangled(name) or (is_declaration(root.layout, root.shape) and len(root.layout.names) <= 3):
         return _chain_of_names("Pasted", [step_of(Frame(name))], None, None)
     explanation = explain_message(Trace("", "", Kind.UNREAD, "", text[:MAX_NAME_LENGTH], 0, 0))
-    return _chain_of_names("Pasted", _mentioned(text) or [step_of(Frame(name))], explanation, _conversion(text))
+    heading = "Pasted" if len(text) <= MAX_NAME_LENGTH else f"Pasted (first {MAX_NAME_LENGTH:,} characters)"
+    return _chain_of_names(heading, _mentioned(text) or [step_of(Frame(name))], explanation, _conversion(text))
 
 
 def _chain_of_names(
