@@ -49,6 +49,10 @@ def wrapped(lines, width):
 MESSES = {
     "colour": lambda lines: [f"\x1b[1;31m{line}\x1b[0m" for line in lines],
     "markdown fence": lambda lines: ["It stops with this:", "", "```", *lines, "```"],
+    "glued fence": lambda lines: f"```{chr(10).join(lines)}```".split("\n"),
+    "a terminal's screen": lambda lines: [line.ljust(140) for line in lines],
+    "colour without its escape": lambda lines: [f"[2m[31m{strip_colors(line)}[0m" for line in lines],
+    "logfmt": lambda lines: [f"time=12:00:00 level=error msg={json.dumps(chr(10).join(lines))} pod=a"],
     "lost indentation": lambda lines: [line.lstrip() for line in lines],
     "doubled blank lines": lambda lines: interleaved(lines, [""] * len(lines)),
     "no-break spaces": lambda lines: [re.sub("  ", "\xa0 ", line) for line in lines],

@@ -1,6 +1,7 @@
 """Single kinds of mess, and what a trace keeps through them."""
 
 import json
+import textwrap
 
 import pytest
 
@@ -103,14 +104,36 @@ def test_numbers_that_a_program_gives_its_frames_are_not_ranks():
     "name",
     ["sanitizer/use-after-free", "llvm/clang-crash", "backtrace_symbols/signal-handler", "gdb/threads-optimized"],
 )
-def test_hard_wraps_are_repaired_before_and_after_a_prefix(name, width):
+def test_hard_wraps_are_repaired_before_between_and_after_prefixes(name, width):
     lines, prefix = sample(name), mess.PREFIXES["ctest"]
     for mangled in (
         mess.wrapped(lines, width),
         mess.wrapped(mess.prefixed(lines, prefix), width),
         mess.prefixed(mess.wrapped(lines, width), prefix),
+        mess.prefixed(mess.wrapped(mess.prefixed(lines, prefix), width), mess.PREFIXES["jenkins"]),
     ):
         assert frames(read(mangled)) == frames(read(lines))
+
+
+@pytest.mark.parametrize("name", ["sanitizer/use-after-free", "gdb/threads-optimized", "python/python314-chain"])
+@pytest.mark.parametrize("margin", ["", "> "])
+def test_lines_that_a_mail_program_broke_between_words_are_joined(name, margin):
+    lines = sample(name)
+    pieces = [textwrap.wrap(line, 72, break_long_words=False, break_on_hyphens=False) or [""] for line in lines]
+    assert frames(read([margin + piece for line in pieces for piece in line])) == frames(read(lines))
+
+
+@pytest.mark.parametrize("following", ["rows = load(path)", "total(rows)"])
+def test_a_frame_as_long_as_a_terminal_is_wide_keeps_its_name(following):
+    frame = ('File "/srv/' + "a" * 80)[:55] + '.py", line 31, in balance'
+    assert len(frame) == 80
+    assert functions(read([PYTHON[0], frame, following, PYTHON[-1]])) == [["balance"]]
+
+
+def test_a_heading_does_not_continue_the_line_above():
+    said = "xgboost.core.XGBoostError: the labels are out of range".ljust(100, "x")
+    lines = [*PYTHON[:-1], said, "Stack trace:", "  [bt] (0) /lib/libxgboost.so(Fit+0x68) [0x7f3c1a0a1b28]"]
+    assert read(lines)[0].title == said
 
 
 def test_a_wrapped_frame_keeps_the_line_on_which_it_starts():
@@ -151,11 +174,40 @@ def test_a_tag_in_mid_line_hands_over_to_another_rank():
         [" ".join(line.strip() for line in PYTHON)],
         ["-- | --", *(f"  | {line} |  " for line in PYTHON)],
         [line.replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;") for line in PYTHON],
+        ["<br>".join(PYTHON)],
+        [line.replace("31", "<a href='file:///a'>31</a>") for line in PYTHON],
+        ["timestamp,message", *('17000,"{}"'.format(line.replace('"', '""')) for line in PYTHON)],
+        json.dumps({"stackTrace": [f"{line}\n" for line in PYTHON[1:5]]}, indent=2).splitlines(),
+        [*PYTHON[:2], PYTHON[2] + PYTHON[3], *PYTHON[4:]],
     ],
-    ids=["json twice", "logfmt", "repr", "list", "flattened", "table", "html"],
+    ids=["json twice", "logfmt", "repr", "list", "flattened", "table", "html", "br", "link", "csv", "array", "glued"],
 )
 def test_wrapping_is_opened(lines):
     assert frames(read(lines)) == frames(read(PYTHON))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [" ".join(line.strip() for line in SIGNAL)],
+        f"`{chr(10).join(SIGNAL)}`".splitlines(),
+        [f"(Worker pid=7) {line} [repeated 3x across cluster]" for line in SIGNAL],
+        [f"^[[31m{line}^[[m" for line in SIGNAL],
+    ],
+    ids=["flattened", "inline code", "counted by ray", "visible escapes"],
+)
+def test_nothing_sticks_to_a_native_frame(lines):
+    assert frames(read(lines)) == frames(read(SIGNAL))
+
+
+def test_quotes_in_the_wrong_encoding_are_read():
+    lines = ["a.cc: In function ‘int main()’:", "a.cc:3:5: error: ‘x’ was not declared in this scope"]
+    assert functions(read([line.encode().decode("cp1252") for line in lines])) == [["int main()"]]
+
+
+def test_a_chain_without_its_diagnostic_starts_on_its_own_line():
+    (trace,) = read(['instantiation of "void f(T) [with T=int]" at line 3 of a.cu', ""])
+    assert (trace.first_line, trace.last_line) == (0, 0)
 
 
 def test_a_string_in_a_debugger_s_frame_is_not_opened():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from viewer.parsing import escapes, torn
+from viewer.parsing import escapes, pasted, torn
 from viewer.parsing.prefixes import MAX_PREFIX_LENGTH, split_prefix
 from viewer.parsing.torn import Rows
 
@@ -17,8 +17,11 @@ CUES = (
 )
 
 _SPACES = {"\xa0": " ", "\u202f": " ", "\u2007": " ", "\u200b": "", "\ufeff": "", "\0": ""}
-_TABLE_ROW = r"^[ |]*+(?<=\| )(.*\S) +\| *$"
-_LINK = r"\[([^\[\]]++)\]\((?:https?|file|vscode[\w-]*):[^()\s]*+\)"
+# A colour code whose escape character was lost, or shown as something else.
+_SPOILT_CODE = r"(?:\^\[|[\ufffd␛←])\[[\d;]*+[mK]|\[\d\d?(?:;\d{1,3})*+m(?!s\])(?:\[K)?|\[m\[K"
+_RAY_COUNT = r" \[repeated \d+x across cluster\].*"
+
+Step = Callable[[list[str], Sequence[int]], Rows]
 
 
 def strip_colors(line: str) -> str:
@@ -35,7 +38,7 @@ def clean(texts: list[str], numbers: Sequence[int]) -> Rows:
     return texts, list(numbers)
 
 
-def _each_line(split: Callable[[str], list[str]]) -> Callable[[list[str], Sequence[int]], Rows]:
+def _each_line(split: Callable[[str], list[str]]) -> Step:
     def step(texts: list[str], numbers: Sequence[int]) -> Rows:
         pieces = [split(text) for text in texts]
         return (
@@ -44,6 +47,14 @@ def _each_line(split: Callable[[str], list[str]]) -> Callable[[list[str], Sequen
         )
 
     return step
+
+
+def _has_spoilt_codes(text: str) -> bool:
+    return "[0m" in text or "\ufffd[" in text or ("^" in text and "^[[" in text) or ("K" in text and "m[K" in text)
+
+
+def _removing(pattern: str) -> Step:
+    return _each_line(lambda text: [re.sub(pattern, "", text)])
 
 
 def _split_at_returns(text: str) -> list[str]:
@@ -66,32 +77,27 @@ def _plain_characters(texts: list[str], numbers: Sequence[int]) -> Rows:
     return joined.split("\n"), numbers
 
 
-def _drop_table_cells(text: str) -> list[str]:
-    row = re.match(_TABLE_ROW, text)
-    return [row[1] if row else text.rstrip(" ").removesuffix(" |")]
-
-
-def _unescape_html(text: str) -> list[str]:
-    for entity, character in (("&lt;", "<"), ("&gt;", ">"), ("&quot;", '"'), ("&#39;", "'"), ("&amp;", "&")):
-        text = text.replace(entity, character)
-    return [text]
-
-
 # A search for one character is many times faster than one for a string, so each test starts with the rarest.
-_STEPS: tuple[tuple[Callable[[str], bool], Callable[[list[str], Sequence[int]], Rows]], ...] = (
+_STEPS: tuple[tuple[Callable[[str], bool], Step], ...] = (
     (torn.has_partial_records, torn.join_partial_records),
     (escapes.has_escapes, _each_line(escapes.open_escapes)),
     # A container runtime wraps a JSON logger's records in its own.
     (escapes.has_escapes, _each_line(escapes.open_escapes)),
+    (escapes.has_csv_fields, _each_line(escapes.open_csv_field)),
     (escapes.has_syslog_codes, _each_line(escapes.open_syslog)),
     (lambda text: "\x1b" in text or any(character in text for character in _SPACES), _plain_characters),
+    (_has_spoilt_codes, _removing(_SPOILT_CODE)),
+    (lambda text: "x across cluster]" in text, _removing(_RAY_COUNT)),
     (lambda text: "\r" in text, _each_line(_split_at_returns)),
     (torn.has_torn_tags, torn.join_torn_tags),
     (torn.has_mpi_frames, torn.join_mpi_frames),
     # TeamCity marks the lines of standard error in the middle of its prefix.
     (lambda text: "\t" in text and "]W:\t" in text, _each_line(lambda text: [text.replace("]W:\t", "] :\t", 1)])),
-    (lambda text: "|" in text and ("-- | --" in text or " |  \n" in text), _each_line(_drop_table_cells)),
-    (lambda text: "](" in text and "://" in text, _each_line(lambda text: [re.sub(_LINK, r"\1", text)])),
-    (lambda text: "&" in text and ("&gt;" in text or "&quot;" in text), _each_line(_unescape_html)),
-    (escapes.has_flattened_traceback, _each_line(escapes.open_flattened_traceback)),
+    (pasted.has_table, _each_line(pasted.open_table_row)),
+    (pasted.has_links, _each_line(pasted.open_links)),
+    (pasted.has_tags, _each_line(pasted.open_tags)),
+    (pasted.has_entities, _each_line(pasted.open_entities)),
+    (pasted.has_glued_quotes, pasted.drop_glued_quotes),
+    (pasted.has_padding, pasted.drop_padding),
+    (escapes.has_flattened_trace, _each_line(escapes.open_flattened_trace)),
 )

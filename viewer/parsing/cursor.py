@@ -16,6 +16,7 @@ _MAX_LINES_EARLIER = 16
 
 
 def shortened(title: str) -> str:
+    title = " ".join(title[: 4 * MAX_TITLE_LENGTH].split()) if "  " in title else title
     return title if len(title) <= MAX_TITLE_LENGTH else title[: MAX_TITLE_LENGTH - 1] + "…"
 
 

@@ -1,37 +1,56 @@
-"""Opens text that was escaped to fit on one line: in JSON, a quoted field, a Python repr or a syslog record."""
+"""Opens text that was escaped to fit on one line: in JSON, logfmt, a quoted field, a Python repr or a syslog record."""
 
 import re
 
 from viewer.parsing.prefixes import MAX_PREFIX_LENGTH, split_prefix
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
-_FIELD = rf'"([^"\\]*+)" ?: ?({_STRING}|\d+)'
+_JSON_FIELD = rf'"([^"\\]*+)" ?: ?({_STRING}|\d+)'
+_LOGFMT_FIELD = rf'(?<!\S)([\w.]++)=({_STRING}|[^\s"]*+)'
 _MESSAGE_KEYS = ("log", "message", "msg", "MESSAGE", "textPayload", "text", "line", "body", "data", "output", "Output")
 _ORIGIN_KEYS = ("host", "hostname", "pod", "container", "stream", "rank", "pid", "_PID", "Test")
 # A value this long may be a trace of one line, whatever its key.
 _LONG_VALUE = 60
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "x1b": "\x1b", "033": "\x1b"}
 _SYSLOG_CODES = {"#011": "\t", "#015": "\r", "#033": "\x1b"}
-_PYTHON_FRAME = r' (?=File "[^"]{1,400}", line \d+, in )'
+# Each sign follows a character that is quicker to look for.
+_FLATTENED = (
+    ('"', "call last): "),
+    ("#", "call first): f"),
+    ("@", "trace: *** @"),
+    ("+", "entries: [bt]"),
+    ("#", "bt #0 "),
+)
+_FLATTENED_BREAK = (
+    r' (?=File "[^"]{1,400}", line \d+, in )'
+    r"| (?=frame #\d+: |\[bt\] \(\d|#\d++ ++0x|#0 |\*\*\* SIG|PC: @)|(?<!PC:) (?=@ ++0x)"
+)
 
 
 def has_escapes(text: str) -> bool:
-    return ("\\" in text and "\\n" in text) or ("{" in text and ('{"' in text or '{ "' in text))
+    return ("\\" in text and ("\\n" in text or "\\u001b" in text)) or ("{" in text and ('{"' in text or '{ "' in text))
 
 
 def open_escapes(line: str) -> list[str]:
     if not has_escapes(line):
         return [line]
+    # An entry of a list that is printed over many lines, as in a notebook's file.
+    if ("\\u001b" in line or 'File \\"' in line) and (entry := re.fullmatch(rf" *+({_STRING}),?", line)):
+        return _unescape(entry[1][1:-1]).removesuffix("\n").split("\n")
+    if re.search(r"\b(?:level|lvl)=\w+ ", line[:MAX_PREFIX_LENGTH]) and '="' in line:
+        return _open_record("", line, _LOGFMT_FIELD)
     record = re.search(r'\{ ?"[^"\\]*+" ?:', line)
     is_record = (
         record and line.rstrip(", \r").endswith("}") and not re.search("Error|Exception", line[: record.start()])
     )
-    return _open_record(line[: record.start()], line[record.start() :]) if record and is_record else _open_quoted(line)
+    if record and is_record:
+        return _open_record(line[: record.start()], line[record.start() :], _JSON_FIELD)
+    return _open_quoted(line)
 
 
-def _open_record(front: str, record: str) -> list[str]:
+def _open_record(front: str, record: str, field: str) -> list[str]:
     """Each line gets a prefix made of what stood before the record and who wrote it."""
-    fields = {key: _unescape(value.removeprefix('"').removesuffix('"')) for key, value in re.findall(_FIELD, record)}
+    fields = {key: _unescape(value.removeprefix('"').removesuffix('"')) for key, value in re.findall(field, record)}
     message_key = next((key for key in _MESSAGE_KEYS if key in fields), None)
     values = [value for key, value in fields.items() if key == message_key or "\n" in value or len(value) > _LONG_VALUE]
     if not values:
@@ -81,13 +100,24 @@ def open_syslog(line: str) -> list[str]:
     return [line[:length] + piece for piece in text.split("\n")]
 
 
-def has_flattened_traceback(text: str) -> bool:
-    return '"' in text and "call last): " in text
+def has_flattened_trace(text: str) -> bool:
+    return any(sign in text for rare, sign in _FLATTENED if rare in text)
 
 
-def open_flattened_traceback(line: str) -> list[str]:
+def open_flattened_trace(line: str) -> list[str]:
     """A web form or a shell turned the line ends into blanks."""
-    if not re.search(r'most recent call last\): +File "', line):
+    if not has_flattened_trace(line):
         return [line]
-    *frames, last = re.split(_PYTHON_FRAME, line)
+    *frames, last = re.split(_FLATTENED_BREAK, line)
+    if not last.startswith('File "'):
+        return [*frames, last]
     return [*frames, *re.split(r" (?=[\w.]{0,80}(?:Error|Exception|Interrupt)(?:: |$))", last, maxsplit=1)]
+
+
+def has_csv_fields(text: str) -> bool:
+    return text.startswith("timestamp,message") or re.search(r'File ""[^,]', text) is not None
+
+
+def open_csv_field(line: str) -> list[str]:
+    found = re.fullmatch(r'([^"]*+)(?<=,)"(.*)"', line)
+    return [found[1] + found[2].replace('""', '"') if found else line]

@@ -14,9 +14,8 @@ if TYPE_CHECKING:
 class Parser(Protocol):
     """A format's module.
 
-    `HEADING` and `BODY` are searched for in the lines that have a cue or a hint.
-     They match from the first character that the
-    tool itself printed, indentation aside, because what stands in front of them is taken for a prefix.
+    `HEADING` and `BODY` are searched for in the lines that have a cue or a hint. They match from the first character
+    that the tool itself printed, indentation aside, because what stands in front of them is taken for a prefix.
     """
 
     HEADING: re.Pattern[str] | None  # opens a trace; a logger may have put its header on this line alone

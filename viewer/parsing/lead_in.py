@@ -92,11 +92,17 @@ def with_error(trace: Trace, lines: Lines, indexes: list[int]) -> Trace:
     first_line = min(trace.first_line, lines.numbers[indexes[0]])
     if not trace.title.startswith(_BARE_TITLES):
         return trace._replace(message=message, first_line=first_line)
-    title = _reason_in(next(filter(_is_error, reversed(texts)), "")) or trace.title
+    title = with_thrown_type(_reason_in(next(filter(_is_error, reversed(texts)), "")), message) or trace.title
     stacks = trace.stacks
     if len(stacks) == 1 and stacks[0].role is Role.THREAD:
         stacks = (stacks[0]._replace(role=Role.FAILURE),)
     return trace._replace(message=message, first_line=first_line, title=title, kind=Kind.CRASH, stacks=stacks)
+
+
+def with_thrown_type(reason: str, message: str) -> str:
+    """The standard library's reasons, such as "map::at", say little without the exception's type."""
+    thrown = "what():" in message and re.search(r"instance of '(std::\w+)'", message)
+    return f"{thrown[1]}: {reason}" if thrown and thrown[1] not in (reason, "std::runtime_error") else reason
 
 
 @lru_cache(1024)

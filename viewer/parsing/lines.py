@@ -9,6 +9,11 @@ from viewer.parsing.format import Format
 ZEROS = str.maketrans("123456789", "0" * 9)
 
 
+def depth_of(text: str) -> int:
+    """How many more brackets a text opens than it closes."""
+    return sum(map(text.count, "([{<‘")) - sum(map(text.count, ")]}>’")) + text.count("->")
+
+
 class Anchor(NamedTuple):
     """Where a format recognises its own text in a line."""
 
@@ -48,6 +53,11 @@ class Lines:
     def claim(self, indexes: Sequence[int]) -> None:
         for index in indexes:
             self.claimed[index] = 1
+
+    def is_first_piece(self, index: int) -> bool:
+        """Whether a format recognises the line from its start. The tail of a path can pass for a whole one."""
+        anchors = self.anchors[index]
+        return bool(anchors) and anchors[0].length >= len(self.texts[index].lstrip())
 
     def prefix(self, index: int) -> str:
         return self.whole[index][: len(self.whole[index]) - len(self.padded[index])]

@@ -36,13 +36,13 @@ _LAYERS = (
 _HOST_NAME = r"(?![\w.-]*\.(?:py|cc?|cpp|cu|h|go|rs|java):)[A-Za-z][\w.-]*"
 # The first that is found in a prefix names its origin.
 _ORIGINS = (
-    (r"(?i:\brank)[ =:_-]?(\d+)|\[\d+,(\d+)\]<std|\[default(\d+)\]", "rank"),
+    (r"(?i:\brank)[ =:_-]?(\d+)|\[\d+,(\d+)\]<std|mpirank:(\d+)|\[default(\d+)\]", "rank"),
     (r"\(([\w.:<> -]+ pid=\d+)", ""),
     (r"(?:^|[\sZ\]])(\d{1,5}):(?: |$)(?<!\d\d:\d\d: )", "task"),
     (r"(?:^|\s)(\d{1,3})>", "project"),
     (r"([A-Za-z][\w.-]*) +\|", ""),
     (r"\[pod/([\w.-]+)", ""),
-    (rf"\[{_HOST_NAME}: ?(\d+)[ :\d]*\]|==(\d+)==|\w\[(\d+)\]:|pid=(\d+)", "pid"),
+    (rf"\[{_HOST_NAME}: ?0*(\d+)[ :\d]*\]|==(\d+)==|\w\[(\d+)\]:|pid=(\d+)", "pid"),
     (r"\[([A-Za-z][\w.]*[-_]\d+)\]", ""),
 )
 _HOST = rf"\[({_HOST_NAME}): ?\d+[ :\d]*\]|\d:\d\d\S* ([\w.-]+) [\w./@-]+\[\d+\]:|([a-z][\w.-]*): \[rank|host=([\w.-]+)"

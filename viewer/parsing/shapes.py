@@ -59,7 +59,10 @@ def _heading_prefix(front: str, lines: Lines, index: int) -> str:
         return ""
     # Other processes may print the same heading next, and then all of it would seem shared.
     anchors, reach = lines.anchors[index], range(index + 1, min(index + _MAX_ECHOES, len(lines.texts)))
-    following = next((lines.texts[at] for at in reach if lines.texts[at] and lines.anchors[at] != anchors), None)
+    others = (lines.texts[at] for at in reach if lines.texts[at] and lines.anchors[at] != anchors)
+    following = next(others, None)
+    if following and (origin := split_prefix(front)[1]) and split_prefix(following)[1] not in (origin, ""):
+        following = next((text for text in others if split_prefix(text)[1] == origin), following)
     if following is None:
         return _up_to_origin(front.translate(ZEROS))
     shared = _shared(front.translate(ZEROS), following[: len(front) + 40].translate(ZEROS))
@@ -134,7 +137,7 @@ def _shape(family: frozenset[_Example]) -> re.Pattern[str]:
     # The bars of a Python exception group look like a prefix, and its rules have a plus in their place.
     parts.append(_separator(last[:-1]) + r"(?:\s*\||(?=\s*\+[-+ ]))" if last.endswith("|") else _separator(last))
     if all(example.ends_in_blank for example in family):
-        parts.append(r"(?:[ \t]|$)" if not last else r"[ \t]?")
+        parts.append(r"(?:[ \t]|$)" if not last else r"(?!>>)[ \t]?")
     return re.compile("".join(parts))
 
 

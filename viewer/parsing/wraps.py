@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import compress, count, pairwise
 
 from viewer.parsing.anchors import find_anchors
-from viewer.parsing.lines import ZEROS, Lines
-from viewer.parsing.prefixes import MAX_PREFIX_LENGTH, is_log_line, split_prefix
+from viewer.parsing.lines import ZEROS, Lines, depth_of
+from viewer.parsing.prefixes import MAX_PREFIX_LENGTH, TIME, is_log_line, split_prefix
+from viewer.parsing.word_wraps import breaks_between_words
 
 MIN_WIDTH = 50
 MAX_WIDTH = 500
@@ -30,12 +31,34 @@ class LayoutRepair:
         self._when_in_doubt = when_in_doubt
 
     def apply(self, lines: Lines) -> Lines:
+        """Lines may have been wrapped with all their prefixes, or before time stamps were put in front of those."""
         lines = _drop_doubled_blanks(lines)
+        if length := _stamp_length(lines):
+            inner = Lines([text[length:] for text in lines.padded], lines.numbers, lines.anchors, lines.whole)
+            if joined := self._join_wraps(inner):
+                return Lines(joined.whole, joined.numbers, joined.anchors, joined.whole)
+        return self._join_wraps(lines) or lines
+
+    def _join_wraps(self, lines: Lines) -> Lines | None:
+        if breaks := breaks_between_words(lines):
+            if self._when_in_doubt:
+                return _join(lines, breaks, 0)
+            self.had_doubts = True
         for width, breaks in _possible_wraps(lines):
             if self._when_in_doubt or _total_evidence(lines, breaks, width) >= _SURE:
                 return _join(lines, breaks, width)
             self.had_doubts = True
-        return lines
+        return None
+
+
+def _stamp_length(lines: Lines) -> int:
+    """That of the time stamp in front of every line, or 0."""
+    # Only before the split into streams, which peels the stamps.
+    stamp = lines.texts and not lines.prefix(0) and re.match(rf"\[?{TIME}\]?\s", lines.texts[0])
+    if not stamp:
+        return 0
+    length, outline = stamp.end(), stamp[0].translate(ZEROS)
+    return length if all(text[:length].translate(ZEROS) == outline for text in lines.padded if text) else 0
 
 
 def _drop_doubled_blanks(lines: Lines) -> Lines:
@@ -85,16 +108,16 @@ def _breaks(lines: Lines, lengths: list[int], width: int) -> set[int]:
     for index in sorted(full):
         following = texts[index + 1]
         if index - 1 not in breaks:
-            if _share_prefix(texts[index], following):
+            if _share_prefix(texts[index], following) or _share_margin(texts[max(0, index - 1) : index + 2]):
                 continue
             depth, recognised = 0, False
-        depth += _depth(texts[index])
+        depth += depth_of(texts[index])
         is_like_a_start = (
             not following.isalnum()
             and len(following) >= _START_LENGTH
             and following[:_START_LENGTH].translate(ZEROS) in starts
         )
-        if is_like_a_start and not (depth > 0 == depth + _depth(following)):
+        if is_like_a_start and not (depth > 0 == depth + depth_of(following)):
             continue
         recognised = recognised or bool(lines.anchors[index])
         if lengths[index] < width:
@@ -125,11 +148,16 @@ def _may_go_on(lines: Lines, index: int) -> bool:
     if is_log_line(following) or re.match(r" +\d+ \| ", following):
         return False
     # No word follows a closing bracket without a blank.
-    is_closed = lines.anchors[index] and lines.padded[index].endswith((")", ">")) and not _depth(text)
+    is_closed = lines.anchors[index] and lines.padded[index].endswith((")", ">")) and not depth_of(text)
     if is_closed and following[0].isalpha():
         return False
-    if not _is_first_piece(lines, index + 1):
+    # A Python function's name can only go on with the rest of itself, and not with its source line.
+    if re.search(r" line \d+, in [\w<]++>?$", text) and not re.fullmatch(r"[\w>]*+ *+", following):
+        return False
+    if not lines.is_first_piece(index + 1):
         return True
+    if lines.anchors[index + 1][0].is_heading and not depth_of(text):
+        return False
     return not following.lstrip().startswith(("#", "@", "File ")) and not lines.anchors[index + 1][0].format.last_resort
 
 
@@ -140,6 +168,12 @@ def _share_prefix(text: str, following: str) -> bool:
     return not is_mere_name and _outline(text[:MAX_PREFIX_LENGTH]).startswith(front)
 
 
+def _share_margin(texts: list[str]) -> bool:
+    """Whether all start with the same word, such as the ">" of a quotation."""
+    words = {text.partition(" ")[0] for text in texts}
+    return len(words) == 1 and "" not in words
+
+
 def _outline(text: str) -> str:
     return re.sub(r"\d+", "0", text)
 
@@ -147,22 +181,15 @@ def _outline(text: str) -> str:
 def _starts_next(lines: Lines, index: int) -> bool:
     """Whether the next line is a heading, or another line of this one's format."""
     formats = {anchor.format.name for anchor in lines.anchors[index]}
-    return _is_first_piece(lines, index + 1) and any(
+    return lines.is_first_piece(index + 1) and any(
         anchor.is_heading or anchor.format.name in formats or not formats for anchor in lines.anchors[index + 1]
     )
 
 
-def _is_first_piece(lines: Lines, index: int) -> bool:
-    """Whether a format recognises the line from its start. The tail of a path can pass for a whole one."""
-    anchors = lines.anchors[index]
-    return bool(anchors) and anchors[0].length >= len(lines.texts[index].lstrip())
-
-
-def _depth(text: str) -> int:
-    return sum(map(text.count, "([{<‘")) - sum(map(text.count, ")]}>’")) + text.count("->")
-
-
 def _glued(lines: Lines, start: int, stop: int, width: int) -> str:
+    """With no width, the pieces were broken between words."""
+    if not width:
+        return " ".join(lines.texts[start:stop])
     return "".join(piece.ljust(width) for piece in lines.padded[start : stop - 1]) + lines.padded[stop - 1]
 
 
@@ -189,7 +216,7 @@ def _evidence(lines: Lines, start: int, stop: int, is_recognised: bool) -> int:
     """How strongly these pieces suggest that they are one line."""
     first, last, text = lines.texts[start], lines.texts[stop - 1], "".join(lines.texts[start:stop])
     closes_quote = any(first.count(quote) % 2 and not text.count(quote) % 2 for quote in "\"'")
-    if _depth(first) > 0 == _depth(text) or (closes_quote and is_recognised):
+    if depth_of(first) > 0 == depth_of(text) or (closes_quote and is_recognised):
         return _SURE
     if not is_recognised:
         return 2 if split_prefix(first)[0] else 1

@@ -75,7 +75,7 @@ class Dump:
         if signal not in _FAULTS:
             self.details.pop("fault address", None)
         elif address := self.details.get("fault address"):
-            self.details["fault address"] = address = "0x0" if address == "(nil)" else address
+            self.details["fault address"] = address = "0x0" if address == "(nil)" else re.sub(r"x0+\B", "x", address)
             title += f" (@{address})"
         return self.trace(Kind.CRASH if title else Kind.DUMP, title or "Backtrace", **more)
 

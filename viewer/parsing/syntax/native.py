@@ -13,7 +13,7 @@ PATH = r"(?<![\w./\\+~@%-])(?:[A-Za-z]:(?=\\))?[\w./\\+~@%-]++"
 
 # /lib/libc.so.6(clone+0x6d) [0x7fd1a0b5c41d]
 _GLIBC_END = re.compile(r" ?\[(0x[0-9a-fA-F]+|\(nil\))\]$")
-_GLIBC_PLACE = re.compile(r"([^(]*(?:\([^()]*\)[^(]*/[^(]*)??)\((.*?)(?: ?[+-] ?(0x[0-9a-f]+|\d+))?\)")
+_GLIBC_PLACE = re.compile(r"([^(]*+(?:\([^()]*+\)[^(/]*+/[^(]*+)??)\((.*?)(?: ?[+-] ?(0x[0-9a-f]+|\d+))?\)")
 # 3   libz.dylib   0x0000000118a06683 deflate + 67 (deflate.c:12)
 _DARWIN = re.compile(r"\d+ +(\S+(?: \S+){0,6}?)\s+(0x[0-9a-fA-F]{6,}|0x0|0{10,})(?:\s+(.*))?")
 _DARWIN_PLACE = re.compile(r"(.*?)(?: ?\+ (\d+))?(?: \(([^():]+):(\d+)(?::\d+)?\))?(?: \[inlined\])?")
@@ -23,7 +23,9 @@ _UNKNOWN = frozenset(
     ("", "?", "??", "???", "(unknown)", "<unknown>", "<null>", "n/a", "<unknown function>", "(null)", "(not found)")
 )
 # Where threads start: a stack that reaches one of these is whole.
-_ROOTS = re.compile(r"_*(?:GI_+)?(?:start|main|clone3?|libc_start_\w+|start_thread|p?thread_start|start_wqthread)\b")
+_ROOTS = re.compile(
+    r"_*(?:GI_+)?(?:start|main|clone3?|libc_start_\w+|start_thread|p?thread_start|start_wqthread|BaseThreadInitThunk)\b"
+)
 _SIGNALS = {
     "Hangup": "SIGHUP",
     "Interrupt": "SIGINT",

@@ -8,8 +8,8 @@ from viewer.parsing.cursor import StackDraft
 _ROLES = (
     (r"freed|free'd|deallocat", Role.FREE),
     (r"alloc|leak|lost in|reachable in|is located in|Uninitiali[sz]ed value", Role.ALLOCATION),
-    (r"created|launch|first observed|root thread", Role.CREATION),
-    (r"^Previous|conflicts with|acquired|acquisition|established|As if sync|^Other segment|^and ", Role.CONFLICT),
+    (r"created|launch|first observed|root thread|As if sync", Role.CREATION),
+    (r"^Previous|conflicts with|acquired|acquisition|established|^Other segment|^and ", Role.CONFLICT),
 )
 
 

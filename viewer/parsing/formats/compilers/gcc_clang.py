@@ -50,7 +50,7 @@ def _take_lines(cursor: Cursor) -> Iterator[tuple[Line, int]]:
             gap += 1
             yield (line if line.part is Part.BUILD else Line(Part.OTHER)), 0
             continue
-        if len(cursor.taken) > _LONG_READING and _stands_alone(line, cursor, has_heading=has_heading):
+        if len(cursor.taken) - includes > _LONG_READING and _stands_alone(line, cursor, has_heading=has_heading):
             del cursor.taken[len(cursor.taken) - includes :]
             return
         gap = 0

@@ -40,8 +40,8 @@ _TEST_FAILURES = ("Expected", "Value of:", "Failed")
 def read(cursor: Cursor) -> Iterator[Trace]:
     opening, found = _recognise(next(cursor))
     if found and found["request"]:
-        cursor.back()
         diagnostic = headless(cursor.log_line)
+        cursor.back()
     elif found and found["severity"] not in (None, "note", "remark"):
         text = opening[found.end() :]
         if text.startswith(_TEST_FAILURES) or not is_source_file(found["file"] or ".cu", has_column=True):

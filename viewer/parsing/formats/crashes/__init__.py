@@ -6,7 +6,12 @@ FORMATS = (
     Format(
         "glog",
         "crashes.glog",
-        cues=(r"\*\*\* Aborted at ", r"Check failure stack", r" received (?:at time=|by PID )", r"@     0x7f"),
+        cues=(
+            r"\*\*\* Aborted at ",
+            r"Check failure stack",
+            r" received (?:at time=|by PID )",
+            r"@     0x7f|@ 00000000",
+        ),
         hints=(
             r"\*\*\* (?:Aborted at \d|Check failure stack|SIG[A-Z]+ [^\n]*received|Signal \d+ \(SIG)",
             r"@ +0x[0-9a-f]{6,16} +[(A-Za-z_][^\n]*(?:\(\)|nknown\)|_[A-Za-z])",
@@ -50,7 +55,7 @@ FORMATS = (
     Format(
         "android",
         "crashes.android",
-        cues=(r", tid: \d+, name: ", r"#00 +pc 0000"),
+        cues=(r", tid: \d+, name: ", r"#00 +pc 0000", r"\* Crash dump: "),
         hints=(r"\*\*\* \*\*\* \*\*\* \*\*\* ", r"#\d\d+ +pc [0-9a-f]{8}"),
     ),
     Format(

@@ -8,12 +8,12 @@ from viewer.parsing.cursor import Cursor
 from viewer.parsing.syntax.dump import Dump, Layout, Numbered
 from viewer.parsing.syntax.native import known
 
-HEADING = re.compile(r"(?:\*\*\* ){8}|pid: \d+, tid: \d+, name: ")
+HEADING = re.compile(r"(?:\*\*\* ){8}|\*{10} Crash dump:|pid: \d+, tid: \d+, name: ")
 BODY = re.compile(r"(?:native: )?#\d\d+ +pc [0-9a-f]{8}")
 
 # #01 pc 00000000001b7abc  /lib/libz.so (offset 0x2000) (deflate+232) (BuildId: 9988)
 _FRAME = re.compile(
-    r"(?:native: )?#(\d{1,9}) +pc (?:0x)?([0-9a-f]+) +(.+?)(?: \(deleted\))?(?: \(offset \w+\))?(?: \((.*)\))?"
+    r"(?:native: )?#(\d{1,9}) +(?:pc (?:0x)?|0x)([0-9a-f]+) +(.+?)(?: \(deleted\))?(?: \(offset \w+\))?(?: \((.*)\))?"
 )
 
 
@@ -30,7 +30,10 @@ def _frame(text: str) -> Numbered | None:
 
 _LAYOUT = Layout(
     _frame,
-    headings=(re.compile(r"(?:\*\*\* ){8}"), re.compile(r"pid: (?P<pid>\d+), tid: (?P<thread>\d+), name: ")),
+    headings=(
+        re.compile(r"(?:\*\*\* ){8}|Crash dump:"),
+        re.compile(r"pid: (?P<pid>\d+), tid: (?P<thread>\d+), name: "),
+    ),
     fact=re.compile(
         r"signal \d+ \((?P<signal>SIG\w+)\)(?:.* fault addr (?P<fault_address>0x\w+))?|(Abort message: |Cause: )"
     ),

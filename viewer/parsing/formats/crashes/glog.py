@@ -10,12 +10,16 @@ from viewer.parsing.syntax.boost import boost_frame
 from viewer.parsing.syntax.dump import Dump, Layout, Numbered
 from viewer.parsing.syntax.native import FRAME_CACHE_SIZE, known, split_location, stops_short, with_location
 
-HEADING = re.compile(r"\*\*\* (?:Aborted at \d|Check failure stack|SIG[A-Z]+ .{0,80}received|Signal \d+ \(SIG)")
+# Markdown takes the stars for emphasis.
+HEADING = re.compile(
+    r"\*\*\* (?:Aborted at \d|Check failure stack|SIG[A-Z]+ .{0,80}received|Signal \d+ \(SIG)"
+    r"|^SIG[A-Z]+ \(@\w+\) received by PID"
+)
 BODY = re.compile(r"(?:PC: )?@ +(?:0x[0-9a-f]+|[0-9a-fA-F]{16}) ")
 
 _TIME = re.compile(r"\*\*\* Aborted at (?P<time>\d+)")
 _SIGNAL = re.compile(
-    r"\*\*\* (?:Check failure stack|(?:Signal \d+ \()?(?P<signal>SIG[A-Z0-9]+)\)?[a-z ]*?"
+    r"(?:\*\*\* |^(?=SIG))(?:Check failure stack|(?:Signal \d+ \()?(?P<signal>SIG[A-Z0-9]+)\)?[a-z ]*?"
     r"(?: \(@?(?P<fault_address>0x\w+)\))?"
     r" received(?: at time=(?P<time>\d+))?(?: by PID (?P<pid>\d+) \((?:pthread )?TID (?P<thread>\w+))?)"
 )

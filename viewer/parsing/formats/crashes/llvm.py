@@ -27,4 +27,6 @@ _LAYOUT = Layout(
 def read(cursor: Cursor) -> Iterator[Trace]:
     dump = Dump(cursor, _LAYOUT)
     if dump.stacks or (dump.facts and "Program arguments" in dump.facts[0]):
-        yield dump.crash("Stack dump")
+        # The numbered lines say what the tool was doing, from the outside in.
+        doing = [fact.split(maxsplit=1)[1] for fact in dump.facts if "Program arguments" not in fact]
+        yield dump.crash(": ".join(["Stack dump", *doing[-1:]]))

@@ -7,7 +7,7 @@ FORMATS = (
         "gdb",
         "debuggers.gdb",
         cues=(
-            r"#[01]  0x0000",
+            r"#[01] +0x0000",
             r"#1  [A-Za-z_(][^\n]*\) at ",
             r" received signal (?:SIG|CUDA_)",
             r"Program terminated with signal",
@@ -31,7 +31,7 @@ FORMATS = (
     Format(
         "windbg",
         "debuggers.windbg",
-        cues=(r"(?:Child-SP|ChildEBP) +RetAddr", r"STACK_TEXT:"),
+        cues=(r"(?:Child-SP|ChildEBP) +RetAddr", r"STACK_TEXT:", r"# Call Site"),
         hints=(r"[0-9a-f]{8}`[0-9a-f]{8} [0-9a-f]{8}`", r"\w![^\n ]+\+0x[0-9a-f]"),
     ),
     Format(

@@ -32,6 +32,8 @@ def _frame(text: str) -> Numbered | None:
     arguments: Pairs = ()
     if opening := re.search(r"\((?=[\w#$]*=(?!=))", call):
         call, arguments = call[: opening.start()], split_arguments(call[opening.end() : call.rfind(")")])
+        # Older versions put the values between the brackets of the name itself.
+        call += "()" if re.search(r"\boperator$", call) else ""
     return int(found[1]), Frame(
         call or None, *split_location(location), found[2] or None, found[3], arguments=arguments
     )

@@ -7,12 +7,14 @@ from viewer.model import Frame, Trace
 from viewer.parsing.cursor import Cursor
 from viewer.parsing.syntax.dump import Dump, Layout, Numbered
 
-_START = r"(?:\[Inline Frame\] )?(?<![\w.+-])([\w.+-]++)(?<=\.(?i:dll|exe|pyd))!"
+_START = r"(?:\[(?:Inline ?[Ff]rame|内联框架|インライン フレーム)\] )?(?<![\w.+-])([\w.+-]++)(?<=\.(?i:dll|exe|pyd))!"
 HEADING = re.compile(r"(?:Exception thrown|Unhandled exception) at 0x\w+ (?:\(\S+\) )?in \S+: (?:0x\w+: )?(.+)")
 BODY = re.compile(rf"(?:>\t)?{_START}")
 
 _FRAME = re.compile(rf"(?:>\s*)?{_START}(.+)|(?:>\s*)?([0-9a-f]{{8,16}}\(\)(?:\s.*)?)")
-_LANGUAGE = re.compile(r"\s(?:C\+\+|C#?|Unknown)$")
+_LANGUAGE = re.compile(r"\s(?:C\+\+|C#?|Unknown)(?: +[A-Z][\w -]{1,80}\.)?$|(?<=\(\)) +[^\W\d]+$")
+# "Line 88", in any language
+_LINE = re.compile(r"(?:(?<=\))| Line| 行) *+[^\W\d]*+ ?(\d{1,9})$")
 _LOCATION_LINE = re.compile(r"at (.+)\((\d{1,9})\)$")
 
 
@@ -22,7 +24,7 @@ def _frame(text: str) -> Numbered | None:
         return None
     call = _LANGUAGE.sub("", (found[2] or found[3]).split("\t")[0]).rstrip()
     call = re.sub(r" \+ 0x[0-9a-f]+ bytes$", "", call).rstrip()
-    line = re.search(r" Line (\d{1,9})$", call)
+    line = _LINE.search(call)
     call = call[: line.start()].rstrip() if line else call
     if re.fullmatch(r"[0-9a-fA-F]{8,16}\(\)", call):
         return None, Frame(address=f"0x{call[:-2]}", module=found[1])

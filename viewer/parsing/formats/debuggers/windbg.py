@@ -9,10 +9,11 @@ from viewer.parsing.syntax.dump import Dump, Layout, Numbered
 
 _WORD = r"(?:[0-9a-f-]{8}`?[0-9a-f-]{8}|[0-9a-f-]{8})"
 _COLUMNS = rf"(?:([0-9a-f]{{2,4}}) +)?(?:{_WORD}|\(Inline(?: Function)?\)) +{_WORD}(?: +(?:{_WORD}|:)(?= ))*+ +(?=\S)"
-HEADING = re.compile(r"(?:# +)?(?:Child-SP|ChildEBP) +RetAddr")
+HEADING = re.compile(r"(?:# +)?(?:Child-SP|ChildEBP) +RetAddr|# Call Site$")
 BODY = re.compile(rf"(?<![\w`.-])(?<!\d:){_COLUMNS}")
 
-_START = re.compile(_COLUMNS)
+# kc prints no addresses.
+_START = re.compile(rf"{_COLUMNS}|([0-9a-f]{{2,3}}) (?=\w+!\S)")
 _LOCATION = re.compile(r" \[([^\[\]]+) @ (\d{1,9})\]")
 
 
@@ -35,7 +36,8 @@ def _frame(text: str) -> Numbered | None:
         frame = Frame(address=site.replace("`", ""))
     else:
         return None
-    return int(start[1], 16) if start[1] else None, frame
+    number = start[1] or start[2]
+    return int(number, 16) if number else None, frame
 
 
 _LAYOUT = Layout(

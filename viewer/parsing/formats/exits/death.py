@@ -7,6 +7,7 @@ from typing import NamedTuple
 from viewer.model import Kind, Trace
 from viewer.parsing.cursor import Cursor
 from viewer.parsing.formats.exits.facts import facts_in, with_facts
+from viewer.parsing.lead_in import with_thrown_type
 from viewer.parsing.prefixes import split_prefix
 from viewer.parsing.syntax.alternatives import any_of
 
@@ -85,6 +86,6 @@ def _trace(cursor: Cursor, form: _Form, found: re.Match[str]) -> Trace:
     if title.startswith("terminate called") and "what():" in (cursor.peek() or ""):
         lines.append(next(cursor).strip())
         cursor.take()
-        title = lines[-1].partition("what():")[2].strip() or title
+        title = with_thrown_type(lines[-1].partition("what():")[2].strip() or title, "".join(lines))
     facts = {name: value for name, value in facts_in([form.pattern], lines[:1]).items() if name not in ("words", "why")}
     return with_facts(cursor.trace(Kind.EXIT, title, "\n".join(lines)), form.reporter, facts)

@@ -30,6 +30,7 @@ FORMATS = (
             r" \+ (?:0x)?[0-9a-f]+ \(0x[0-9a-f]+ in ",
             r"frame #[0-9]+: [^ \n]+\) \[0x",
             r"#[0-9]+ [^\n]+ from [^ \n]*:[0-9]",
+            r"\.(?:dll|exe|pyd)![^\n]* @ ",
             r"watchdog thread terminated with",
         ),
     ),

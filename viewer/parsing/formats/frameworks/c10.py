@@ -16,11 +16,16 @@ HEADING = re.compile(
 BODY = re.compile(
     r"frame #\d+: (?=(?:(?!frame #).)*(?:\(0x[0-9a-f]+ in |\[0x))"
     r"|(?<!\S)#\d+ (?!\d)(?=\S(?:(?! #\d+ ).)* from \S*:(?:\d+|\?)$)"
+    r"|\b[0-9A-F]{16}(?:[0-9A-F]{16}| <unknown symbol address>) (?=\S+!)"
 )
 
 # frame #2: c10::Foo::run() + 0x96 (0x7f622d41df86 in /lib/libc10.so)
-_NUMBERED = re.compile(r"(?:frame #(\d{1,9}):|#(\d{1,9})) (.*)")
+_NUMBERED = re.compile(r"(?:frame [\w./-]*+#(\d{1,9}):|#(\d{1,9})) (.*)")
 _IN_MODULE = re.compile(r"(?:(.*) )?\+ (0x[0-9a-f]+|\d+) \((0x[0-9a-f]+) in (.{1,500}?)\)(?: |$)")
+# 00007FFB1A2BA4A200007FFB1A2BA440 c10.dll!c10::Foo::run [C:\src\foo.cpp @ 31]
+_WINDOWS = re.compile(
+    r"([0-9A-F]{16})(?:[0-9A-F]{16})? (?:<unknown symbol address> )?([^!]++)!(.*) \[([^\[@]++)@ ([^\[]++)$"
+)
 _RANK = re.compile(r"\[PG (?:ID )?0 [^\]]{0,100}Rank (\d{1,9})\]")
 _LIBRARY = re.compile(r"\.so(?:\.\d+)*$|/bin/[^/]+$")
 
@@ -44,10 +49,10 @@ def read_report(cursor: Cursor) -> Report:
         text = raw.strip()
         number, frame = _frame(text)
         if frame:
-            if number <= last:
+            if number is not None and number <= last:
                 break
             stacks[-1].add(frame, cursor.log_line)
-            last = number
+            last = last if number is None else number
         elif heading := HEADING.match(text):
             if stacks[-1].frames:
                 if not is_adjacent or not heading[1] or text in lines:
@@ -68,16 +73,24 @@ def read_report(cursor: Cursor) -> Report:
 
 
 @lru_cache(FRAME_CACHE_SIZE)
-def _frame(text: str) -> tuple[int, Frame | None]:
+def _frame(text: str) -> tuple[int | None, Frame | None]:
     if not (numbered := _NUMBERED.match(text)):
-        return 0, None
+        return None, _windows_frame(text)
     if numbered[2]:
         return int(numbered[2]), _captured_frame(numbered[3])
     if found := _IN_MODULE.match(numbered[3]):
-        function = known(found[1])
+        function = None if found[1] == "0x0" else known(found[1])
         offset = found[2] if not function and found[2].startswith("0x") else None
-        return int(numbered[1]), Frame(function, address=found[3], module=found[4], offset=offset)
+        return int(numbered[1]), Frame(function, address=found[3], module=known(found[4]), offset=offset)
     return int(numbered[1]), symbol_frame(numbered[3])
+
+
+def _windows_frame(text: str) -> Frame | None:
+    if not (found := _WINDOWS.match(text)):
+        return None
+    address, module, function, file, line = found.groups()
+    place = split_location(f"{file.rstrip()}:{line[:-1]}") if line[0].isdecimal() else (None, None, None)
+    return Frame(None if function == "<unknown symbol>" else function, *place, f"0x{address}", module)
 
 
 def _captured_frame(text: str) -> Frame | None:

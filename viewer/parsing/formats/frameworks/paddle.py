@@ -19,7 +19,7 @@ BODY = re.compile(r"(?<!\S)\d{1,3}(?: +0x[0-9a-f]+p\b| {1,3}(?:void |std::string
 
 # 0       0x7f31a84c12ecp paddle::Foo::Run(int) + 572
 # 0   paddle::Foo::Run(int)
-_FRAME = re.compile(r"(\d{1,3})\s+(?:(0x[0-9a-f]+)p(?:\s+(.+?)(?: \+ \d+)?)?|(\S+|.*(?:::|\().*))$")
+_FRAME = re.compile(r"(\d{1,3})\s++(?:(0x[0-9a-f]+)p(?:\s++(.+?)(?: \+ \d+)?)?|(\S+|.*(?:::|\().*))$")
 _THROW = re.compile(r"GetTraceBackString|EnforceNotMet|SignalHandle")
 _ENTRY = re.compile(r"Executor::Run\(|Predictor::(?:ZeroCopy)?Run\(|Tracer::TraceOp\(|^ThreadPool::")
 _SIGNAL = re.compile(r"\*\*\* (SIG\w+) \(@(0x[0-9a-f]+)\) received by PID (\d+)")

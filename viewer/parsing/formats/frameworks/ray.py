@@ -13,7 +13,7 @@ HEADING = re.compile(r"\*\*\* StackTrace Information \*\*\*$")
 BODY = re.compile(r"(?<!\S)([^\s(]++\(\S*\) \[0x[0-9a-f]+\])(?: (.+))?$")
 
 # Older releases print the name alone.
-_NAME = re.compile(r"\w++(?:::\S++|\(\))$|_\w+$|main$")
+_NAME = re.compile(r"\w++(?:::\S++|\(\))$|(?=\w*_)\w++$|main$|start$|clone$")
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:

@@ -25,6 +25,9 @@ def read_frames(cursor: Cursor, stack: StackDraft) -> None:
     has_heading = False
     for text in cursor:
         line = classify(text)
+        # Another process's output, or a source line, may lack its line end.
+        if line.part is Part.TEXT and 'File "' in text:
+            line = classify(cursor.own_text or text)
         part = line.part
         if part is Part.FRAME:
             _add_frame(stack, line.frame, cursor.take())

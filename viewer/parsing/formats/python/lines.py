@@ -59,7 +59,8 @@ _FORMS = re.compile(
 @lru_cache(FRAME_CACHE_SIZE)
 def classify(raw: str) -> Line:
     if margin := _MARGIN.match(raw):
-        raw = raw[margin.end() :].rstrip(" │")
+        raw = raw[margin.end() :]
+    raw = raw.rstrip(" │")
     text = raw.lstrip()
     indent = len(raw.expandtabs()) - len(text.expandtabs()) if text else 0
     if frame := _frame(text):

@@ -105,6 +105,9 @@ def exception_trace(cursor: Cursor, chain: list[Raised], details: Pairs, *, trun
     failure = next((raised for raised in reversed(chain) if raised.role is Role.FAILURE), chain[-1])
     stacks = tuple(stack for raised in chain for stack in raised.stacks())
     title = failure.title() or "Python traceback"
+    # A group's own words only count its members, which follow it.
+    if title.endswith(("sub-exception)", "sub-exceptions)")) and failure is not chain[-1]:
+        title += f": {chain[chain.index(failure) + 1].title()}"
     message = "\n".join(failure.lines).rstrip()
     details += failure.details
     truncated = truncated or failure.is_cut

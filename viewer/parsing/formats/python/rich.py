@@ -27,7 +27,9 @@ def read(cursor: Cursor) -> Iterator[Trace]:
 def _read_boxes(cursor: Cursor, stack: StackDraft) -> None:
     wrapped: list[tuple[str, int]] = []  # a frame's line, which the box may have broken into several
     for text, depth in _rows(cursor):
-        is_frame = depth == 1 and text and not _CODE.match(text) and not _HIDDEN.match(text)
+        # Source is set off by a blank row, so a number straight after a frame's first piece is the rest of it.
+        is_rest = wrapped and wrapped[-1][0][-1] in ":0123456789" and re.match(r"\d+ in\b", text)
+        is_frame = depth == 1 and text and (is_rest or not _CODE.match(text)) and not _HIDDEN.match(text)
         # The frames of suppressed libraries follow one another with nothing between.
         if not is_frame or (re.search(r"[/\\:]", text) and _frame(wrapped)):
             _add_frame(stack, wrapped)

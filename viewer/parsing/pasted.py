@@ -1,0 +1,87 @@
+"""Undoes what a clipboard, Markdown or a web page adds to text."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from viewer.parsing.torn import Rows
+
+_TABLE_RULE = "-- | --"
+_LINK = r"\[([^\[\]]++)\]\((?:https?|file|vscode[\w-]*):[^()\s]*+\)"
+_ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'", "&amp;": "&"}
+# GCC's quotes in UTF-8, read as Windows-1252.
+_MISREAD = {"â€˜": "‘", "â€™": "’"}
+_PADDING = " " * 8
+
+
+def has_table(text: str) -> bool:
+    return "|" in text and (_TABLE_RULE in text or " |  \n" in text)
+
+
+def open_table_row(line: str) -> list[str]:
+    if line.startswith(_TABLE_RULE):
+        return []
+    text = line.rstrip(" ")
+    return [text.removesuffix("|").rstrip(" ").lstrip(" |") if text.endswith(" |") else line]
+
+
+def has_links(text: str) -> bool:
+    return "](" in text and "://" in text
+
+
+def open_links(line: str) -> list[str]:
+    return [re.sub(_LINK, r"\1", line)]
+
+
+def has_tags(text: str) -> bool:
+    return "<" in text and re.search("<(?:br|/a>)", text) is not None
+
+
+def open_tags(line: str) -> list[str]:
+    return re.split(r"<br ?/?>", re.sub(r"<a href=[^<>]*+>|</a>", "", line))
+
+
+def has_entities(text: str) -> bool:
+    return ("&" in text and any(entity in text for entity in _ENTITIES)) or "€" in text
+
+
+def open_entities(line: str) -> list[str]:
+    for entity, character in (_ENTITIES | _MISREAD).items():
+        line = line.replace(entity, character)
+    return [line]
+
+
+def has_glued_quotes(text: str) -> bool:
+    return "`" in text and ("```" in text or "\n`" in text or text.startswith("`"))
+
+
+def drop_glued_quotes(texts: list[str], numbers: Sequence[int]) -> Rows:
+    """Backticks that open or close code on the same line as the code. Those that quote a word stay."""
+    bare = list(texts)
+    opening: int | None = None
+    for index, text in enumerate(texts):
+        inner = text.rstrip(" ").strip("`")
+        if "`" not in text or re.fullmatch(r"[\w+]*", inner):
+            continue
+        if "```" in text:
+            bare[index] = inner
+            continue
+        if text.startswith("`") and not inner.count("`") % 2:
+            opening = index
+        if opening is not None and text.rstrip(" ").endswith("`"):
+            bare[opening] = bare[opening].removeprefix("`")
+            bare[index] = bare[index].rstrip(" ").removesuffix("`")
+            opening = None
+    return bare, numbers
+
+
+def has_padding(text: str) -> bool:
+    return _PADDING + "\n" in text
+
+
+def drop_padding(texts: list[str], numbers: Sequence[int]) -> Rows:
+    """A terminal's screen, copied, has each line filled to the width, so that all of them would seem wrapped."""
+    padded = Counter(len(text) for text in texts if text.endswith(_PADDING))
+    sizes = Counter(map(len, texts))
+    widths = {width for width, count in padded.items() if count > 1 and 3 * count > sizes[width]}
+    return [text.rstrip(" ") if len(text) in widths else text for text in texts], numbers
