@@ -200,6 +200,21 @@ def test_nothing_sticks_to_a_native_frame(lines):
     assert frames(read(lines)) == frames(read(SIGNAL))
 
 
+def test_a_progress_bar_in_front_of_any_line_is_left_out():
+    bar = "\r 10%|#   | 1/10 [00:01<00:09,  1.0it/s]"
+    (trace,) = read([bar + line for line in PYTHON])
+    assert (trace.title, frames([trace])) == (PYTHON[-1], frames(read(PYTHON)))
+
+
+@pytest.mark.parametrize("page_end", ["{prompt}\n", "{prompt}c\n", "{prompt}"])
+@pytest.mark.parametrize("column", [0, 30, 55])
+def test_a_pager_s_prompt_may_come_anywhere(page_end, column):
+    first = "#0  0x0000555555555171 in ledger::post (row=1) at post.cc:3"
+    second = "#1  0x0000555555555199 in ledger::Book<int>::close (this=0x0) at book.h:9"
+    prompt = page_end.format(prompt="--Type <RET> for more, q to quit, c to continue without paging--")
+    assert frames(read([first, second[:column] + prompt + second[column:]])) == frames(read([first, second]))
+
+
 def test_quotes_in_the_wrong_encoding_are_read():
     lines = ["a.cc: In function ‘int main()’:", "a.cc:3:5: error: ‘x’ was not declared in this scope"]
     assert functions(read([line.encode().decode("cp1252") for line in lines])) == [["int main()"]]

@@ -70,6 +70,15 @@ def _split_at_returns(text: str) -> list[str]:
     return pieces + [piece if front and split_prefix(piece)[0] else front + piece for piece in rest if piece]
 
 
+def _split_after_bar(text: str) -> list[str]:
+    """tqdm leaves its line open, so that whatever is printed next stands behind the bar."""
+    bar = re.search(r"%\|[^\[]{0,400}+\[\d[\d:]*+<[^\[\]]{0,200}+\](?= *+\S)", text[:1000])
+    if not bar:
+        return [text]
+    rest = text[bar.end() :]
+    return [text[: bar.end()], rest if split_prefix(rest)[0] else text[: split_prefix(text)[0]] + rest]
+
+
 def _plain_characters(texts: list[str], numbers: Sequence[int]) -> Rows:
     joined = strip_colors("\n".join(texts))
     for character, plain in _SPACES.items():
@@ -89,6 +98,8 @@ _STEPS: tuple[tuple[Callable[[str], bool], Step], ...] = (
     (_has_spoilt_codes, _removing(_SPOILT_CODE)),
     (lambda text: "x across cluster]" in text, _removing(_RAY_COUNT)),
     (lambda text: "\r" in text, _each_line(_split_at_returns)),
+    (lambda text: "%" in text and "%|" in text, _each_line(_split_after_bar)),
+    (torn.has_pager_prompts, torn.join_paged_lines),
     (torn.has_torn_tags, torn.join_torn_tags),
     (torn.has_mpi_frames, torn.join_mpi_frames),
     # TeamCity marks the lines of standard error in the middle of its prefix.

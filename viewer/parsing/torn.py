@@ -4,12 +4,15 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
+from viewer.parsing.prefixes import split_prefix
+
 Rows = tuple[list[str], Sequence[int]]  # texts, and their lines in the log
 
 _CONTAINER_HEAD = r"\dZ (std(?:out|err)) ([PF])(?: |$)"
 _MPI_TAG = r"\[\d+,\d+\]<std(?:out|err)>:"
 _MPI_FRAME_NUMBER = r"\[[\w.-]+:\d+\] \[[ \d]\d\] "
 _SYMBOL = r"[^\s\[(]*+(?:\(\S*\))? ?\[0x[0-9a-f]+\]\s*$"
+_PAGER = r"(?<!-)-++Type <(?:return|RET)> .{0,100}?(?:quit|paging)--++(?:[cq]?\s*+$)?"
 
 
 class _Joiner:
@@ -64,6 +67,23 @@ def join_torn_tags(texts: list[str], numbers: Sequence[int]) -> Rows:
         for position in range(0, len(parts), 2):
             tag, piece = parts[position : position + 2]
             joiner.add(number, piece, front + tag, tag, goes_on=position + 2 < len(parts))
+    return joiner.rows()
+
+
+def has_pager_prompts(text: str) -> bool:
+    return "<" in text and "-Type <" in text
+
+
+def join_paged_lines(texts: list[str], numbers: Sequence[int]) -> Rows:
+    """Takes out gdb's question at the end of a page, which may come in the middle of a word."""
+    joiner = _Joiner()
+    for text, number in zip(texts, numbers, strict=True):
+        start = split_prefix(text)[0] if "-Type <" in text or joiner.open[""] else 0
+        before, *after = re.split(_PAGER, text[start:], maxsplit=1) if "-Type <" in text else [text[start:]]
+        if before.startswith(("#", " ", "Thread ")):
+            joiner.open.clear()
+        is_cut = after == [""] and bool(before.strip(" >"))
+        joiner.add(number, before + "".join(after), text[:start], "", goes_on=is_cut)
     return joiner.rows()
 
 

@@ -55,8 +55,8 @@ FORMATS = (
     Format(
         "android",
         "crashes.android",
-        cues=(r", tid: \d+, name: ", r"#00 +pc 0000", r"\* Crash dump: "),
-        hints=(r"\*\*\* \*\*\* \*\*\* \*\*\* ", r"#\d\d+ +pc [0-9a-f]{8}"),
+        cues=(r", tid: \d+, name: ", r"#00 +pc (?:0x)?0000", r"\* Crash dump: "),
+        hints=(r"\*\*\* \*\*\* \*\*\* \*\*\* ", r"#\d\d+ +pc (?:0x)?[0-9a-f]{8}"),
     ),
     Format(
         "macos",

@@ -9,7 +9,7 @@ from viewer.parsing.syntax.dump import Dump, Layout, Numbered
 from viewer.parsing.syntax.native import known
 
 HEADING = re.compile(r"(?:\*\*\* ){8}|\*{10} Crash dump:|pid: \d+, tid: \d+, name: ")
-BODY = re.compile(r"(?:native: )?#\d\d+ +pc [0-9a-f]{8}")
+BODY = re.compile(r"(?:native: )?#\d\d+ +pc (?:0x)?[0-9a-f]{8}")
 
 # #01 pc 00000000001b7abc  /lib/libz.so (offset 0x2000) (deflate+232) (BuildId: 9988)
 _FRAME = re.compile(

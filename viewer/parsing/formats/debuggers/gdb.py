@@ -16,7 +16,6 @@ _THREAD = r"Thread (?P<id>[\d.]+) \((?P<target>(?:Thread|LWP|process) \w.*)\):"
 HEADING = re.compile(f"{_STOP}|{_THREAD}")
 BODY = re.compile(r"#\d+ +(?:0x[0-9a-f]+ in |(?=[A-Za-z_(]))")
 
-_PAGER = re.compile(r"(?<!-)-++Type <(?:return|RET)> .{0,100}?(?:quit|paging)--+(?:[cq]$)?")
 _VARIABLE = re.compile(r"([A-Za-z_][\w#$]*) = (.*)")
 _CURRENT_THREAD = re.compile(r"\[(?:Current thread is|Switching to thread) ([\d.]+) ")
 _ECHOING = re.compile(r"(?:up|down|f|frame|t|thread|\?)(?: \d+)?$")
@@ -52,7 +51,7 @@ class _Stop:
 
     def read(self) -> None:
         for line in self.cursor:
-            text = self.cursor.own_text or _without_pager(line).lstrip()
+            text = self.cursor.own_text or line.lstrip()
             if not (self._read_frame(text) if text.startswith("#") else self._read_other(text)):
                 break
         self._store_variables()
@@ -84,7 +83,7 @@ class _Stop:
         wrapped: list[int] = []
         while not is_complete(pieces[-1]) and ahead - max(wrapped[-1:], default=0) < 6:
             line = cursor.peek(ahead)
-            if line is None or (line := _without_pager(line)).lstrip().startswith(("#", "(gdb)", "Thread ")):
+            if line is None or line.lstrip().startswith(("#", "(gdb)", "Thread ")):
                 break
             if continues(pieces[-1], line):
                 pieces.append(without_complaint(line.strip()))
@@ -162,10 +161,6 @@ class _Stop:
     def failing(self, stacks: list[StackDraft]) -> StackDraft | None:
         wanted = ("", self.stopped_thread or "1")
         return next((stack for stack in stacks if self._threads[stack] in wanted), None)
-
-
-def _without_pager(line: str) -> str:
-    return _PAGER.sub("", line) if "-Type <" in line else line
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:

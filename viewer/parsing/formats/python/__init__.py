@@ -29,7 +29,7 @@ FORMATS = (
         hints=(
             r"_ (?:[\w.]+\.)?(?:[Tt]est|ERROR (?:at|collecting) )[^\n]* _",
             r"\.py:[0-9]+: (?:in |\w+Error)",
-            r'E   +(?:frame #|\[bt\]|#?[0-9]+ |File ")',
+            r'E   +(?:frame #|\[bt\]|#?[0-9]+ |File "|[\w.]+: Traceback)',
         ),
     ),
     Format(

@@ -59,7 +59,8 @@ class _Entries:
         for raw in cursor:
             text = raw.strip()
             raised = self._raised
-            is_native = not raised.frames and not self._quoted.function and text.endswith("(most recent call last):")
+            is_heading = text.endswith("(most recent call last):") and not has_margin(text)
+            is_native = is_heading and not raised.frames and not self._quoted.function
             # A failure that was closed goes on only in a chain, even if the next one's heading is lost.
             is_next = self._is_closed and (text.startswith("> ") or has_margin(text) or _PLACE.match(text))
             if is_native or is_next or _TEST.match(text) or _SECTION.match(text):

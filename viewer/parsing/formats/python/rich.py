@@ -12,7 +12,7 @@ HEADING = re.compile(r"(?:│ )?[╭┌+][─-]+ Traceback \(most recent call la
 BODY = re.compile(r"(?:│ ){1,8}\S{1,1000}:\d+ in ")
 
 # /srv/run.py:112 in main; without a file on disk, in <module>:1
-_FRAME = re.compile(r"(.+):(\d{1,9})(?: ?in ?([^\s/]+))?$|in ([^\s:]+):(\d{1,9})$")
+_FRAME = re.compile(r"(?!in )(.+):(\d{1,9})(?: ?in ?([^\s/]+))?$|in ([^\s:]+):(\d{1,9})$")
 _CODE = re.compile(r"([❱>] *)?\d+(?: |$)")
 _HIDDEN = re.compile(r"\.\.\. (\d{1,9}) frames hidden \.\.\.")
 _VARIABLE = re.compile(r"([\w.]+) += (.*)")
