@@ -215,6 +215,34 @@ def test_a_pager_s_prompt_may_come_anywhere(page_end, column):
     assert frames(read([first, second[:column] + prompt + second[column:]])) == frames(read([first, second]))
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("llvm/no-symbolizer", "glog/segfault"),
+        ("llvm/clang-crash", "gdb/threads-optimized"),
+        ("android/play-console", "sanitizer/null-pointer"),
+    ],
+)
+def test_a_report_with_no_end_leaves_the_frames_of_the_next(first, second):
+    lines = [*sample(first), "And then:", *sample(second)]
+    assert frames(read(lines)) == frames(read(sample(first))) + frames(read(sample(second)))
+
+
+def test_a_report_takes_no_heading_of_another_format_for_a_section():
+    lines = ["==12==ERROR: AddressSanitizer: SEGV on unknown address 0x0", "thread 'main' panicked at a.rs:2:5:", "no"]
+    assert [trace.format for trace in read(lines)] == ["sanitizer", "rust"]
+
+
+def test_a_chain_of_clang_s_owes_nothing_to_a_context_of_gcc_s():
+    lines = [
+        "a.h: In function 'int total()':",
+        "a.h:3:5: error: 'x' was not declared in this scope",
+        "b.h:7:9: error: no member named 'cents' in 'Row'",
+        "b.cc:9:3: note: in instantiation of function template specialization 'sum<Row>' requested here",
+    ]
+    assert functions(read(lines))[1] == ["sum<Row>", None]
+
+
 def test_quotes_in_the_wrong_encoding_are_read():
     lines = ["a.cc: In function ‘int main()’:", "a.cc:3:5: error: ‘x’ was not declared in this scope"]
     assert functions(read([line.encode().decode("cp1252") for line in lines])) == [["int main()"]]

@@ -142,6 +142,12 @@ class Cursor:
         """The formats whose `HEADING` or `BODY` is on the current line."""
         return tuple(anchor.format.name for anchor in self._lines.anchors[self._index])
 
+    @property
+    def is_foreign(self) -> bool:
+        """Whether only other formats recognise the current line."""
+        names = self.recognised_by
+        return bool(names) and self._format_name not in names
+
     def trace(self, kind: Kind, title: str, message: str = "", stacks: tuple[Stack, ...] = (), **more: Any) -> Trace:
         """A trace over the lines taken since the last one. `more` sets other fields, `format` among them."""
         indexes = self.taken[self._reported :] or self.taken[-1:] or [self._start]

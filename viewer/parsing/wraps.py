@@ -17,6 +17,8 @@ _USUAL_WIDTHS = frozenset((72, 76, 80, 100, 120, 132, 160, 200))
 _START_LENGTH = 4
 _PREFIX_LENGTH = 10
 _SURE = 3
+# Looking behind time stamps doubles the work, which a flood of traces cannot afford.
+_MAX_STAMPED_LINES = 2000
 # The end of a name or a path, as opposed to a word that can stand alone on a line.
 _FRAGMENT = re.compile(r"(?!raise$|pass$|return$|yield$|with$|done$|[A-Z])[\w:;,.)>\]&*'/-]*[\w)>\]']", re.ASCII)
 # Boxes and rules fill the width by design.
@@ -54,7 +56,11 @@ class LayoutRepair:
 def _stamp_length(lines: Lines) -> int:
     """That of the time stamp in front of every line, or 0."""
     # Only before the split into streams, which peels the stamps.
-    stamp = lines.texts and not lines.prefix(0) and re.match(rf"\[?{TIME}\]?\s", lines.texts[0])
+    stamp = (
+        0 < len(lines.texts) <= _MAX_STAMPED_LINES
+        and not lines.prefix(0)
+        and re.match(rf"\[?{TIME}\]?\s", lines.texts[0])
+    )
     if not stamp:
         return 0
     length, outline = stamp.end(), stamp[0].translate(ZEROS)

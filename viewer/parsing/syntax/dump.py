@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from viewer.model import Frame, Kind, Role, Trace
 from viewer.parsing.cursor import PATIENCE, Cursor, StackDraft, built
+from viewer.parsing.prefixes import is_log_line
 from viewer.parsing.syntax.native import signal_in, starts_again
 
 Numbered = tuple[int | None, Frame]  # a frame with the number that the tool gave it
@@ -82,12 +83,16 @@ class Dump:
     def _read(self) -> None:
         cursor, parse = self._cursor, self._layout.frame
         cursor.patience = self._layout.patience
+        is_adjacent = True
         for line in cursor:
             if not (text := line.lstrip()):
                 continue
-            if numbered := parse(text) or ((own := cursor.own_text) and parse(own)):
+            numbered = parse(text) or ((own := cursor.own_text) and parse(own))
+            if numbered:
                 number, frame = numbered
                 stack = self._stack
+                if not is_adjacent and self._is_from_other_report(number):
+                    break
                 # Under a heading, a frame without a number can only go on.
                 if (stack is None or number is not None or not self.headings) and not (
                     stack := self._choose(number, frame)
@@ -96,6 +101,12 @@ class Dump:
                 stack.add(frame, cursor.take())
             elif not self._read_other(text):
                 break
+            is_adjacent = bool(numbered) or (is_adjacent and is_log_line(text))
+
+    def _is_from_other_report(self, number: int | None) -> bool:
+        """Formats share frame syntaxes, so a frame of another goes on with a stack only by its number."""
+        stack = self._stack
+        return stack is not None and self._cursor.is_foreign and (number is None or number != self._expected.get(stack))
 
     def _choose(self, number: int | None, frame: Frame) -> StackDraft | None:
         """The stack that a frame belongs to. None if it starts another report."""
@@ -146,7 +157,7 @@ class Dump:
                 return self._add_heading(stage, found)
         if layout.end and layout.end.match(text):
             self.ended = True
-        elif layout.section and (found := layout.section.match(text)):
+        elif layout.section and (found := layout.section.match(text)) and not self._cursor.is_foreign:
             self._stack, self._label = None, found[found.lastindex or 0]
         elif layout.sequel and self._stack and (frame := layout.sequel(self._stack.frames[-1], text)):
             self._stack.frames[-1] = frame

@@ -206,6 +206,9 @@ class _Reader:
         diagnostic.last_line = log_line
         self._use_preface(line.place)
         if line.part is Part.REQUEST:
+            if diagnostic.callers:  # this is Clang, so the context was another compiler's
+                diagnostic.chain.amend(function=None, bindings=())
+                diagnostic.callers = self._context = self._function = None
             diagnostic.add_request(line.named, line.place, log_line)
             self._quoted = None if line.place.omitted else diagnostic.chain
         elif line.part is not Part.PLACE:
