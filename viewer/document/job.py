@@ -14,8 +14,9 @@ from viewer.logfile.log_file import LogFile, open_log
 if TYPE_CHECKING:
     from viewer.analysis.problems import Analysis
 
-_SHORTEST_REST = 0.1
-_REST_PER_WORK = 4  # analysing a log that is still loading takes at most a fifth of the time
+_PROGRESS_SECONDS = 0.1
+_SHORTEST_PAUSE = 1.0
+_PAUSE_PER_WORK = 8  # so that analysing a log that is still loading slows it little
 
 
 class Job:
@@ -155,14 +156,18 @@ class Job:
             self._wake()
 
     def _keep_current(self, on_change: Callable[[], None]) -> None:
+        # Most logs load within the first pause, and are analysed just once.
+        analysis_due = time.monotonic() + _SHORTEST_PAUSE
         while self._changed.wait() and not self._closed:
             self._changed.clear()
             self._settled.clear()
             began = time.monotonic()
-            self._analyse()
+            if began >= analysis_due or not self.loading:
+                self._analyse()
+                analysis_due = time.monotonic() + max(_SHORTEST_PAUSE, (time.monotonic() - began) * _PAUSE_PER_WORK)
             on_change()
             if not self._closed:
-                self._settled.wait(max(_SHORTEST_REST, (time.monotonic() - began) * _REST_PER_WORK))
+                self._settled.wait(_PROGRESS_SECONDS)
 
     def _analyse(self) -> "Analysis":
         from viewer.analysis.problems import analyse
