@@ -17,7 +17,6 @@ from viewer.ui.instance.channel import Channel
 from viewer.ui.instance.open_events import OpenEvents
 from viewer.ui.window.main import MainWindow
 
-_LISTEN_MILLISECONDS = 200  # after the first screen; other launches wait
 _OFFER_MILLISECONDS = 3000
 
 
@@ -28,7 +27,7 @@ def run(paths: Sequence[str], encoding: str | None, channel: Channel) -> int:
     open_events = OpenEvents(application)
     open_events.paths_received.connect(window.receive)
     channel.paths_received.connect(window.receive)
-    QTimer.singleShot(_LISTEN_MILLISECONDS, channel.listen)
+    window.context.after_first_screen(channel, channel.listen)
     window.workspace.open_paths(paths, encoding)
     window.show()
     QTimer.singleShot(_OFFER_MILLISECONDS, window.workspace.offer_to_be_default)

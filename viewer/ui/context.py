@@ -1,11 +1,13 @@
 """What every part of one window shares: settings, colours and the fixed-width font."""
 
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication
 
 from viewer.desktop.settings import Settings, SettingsStore
+from viewer.ui.background import post
 from viewer.ui.theme.colors import DARK, LIGHT, Colors
 from viewer.ui.theme.style import apply_style
 
@@ -19,6 +21,7 @@ class Context(QObject):
     def __init__(self, store: SettingsStore) -> None:
         super().__init__()
         self.store = store
+        self._postponed: list[tuple[QObject, Callable[[], object]]] | None = []
         self.colors = self._chosen_colors()
         self.font = self._chosen_font()
         apply_style(self.colors)
@@ -27,6 +30,18 @@ class Context(QObject):
     @property
     def settings(self) -> Settings:
         return self.store.current
+
+    def after_first_screen(self, owner: QObject, work: Callable[[], object]) -> None:
+        """For what the first screen does not need, and would have to share the interpreter with."""
+        if self._postponed is None:
+            post(owner, work)
+        else:
+            self._postponed.append((owner, work))
+
+    def note_first_screen(self) -> None:
+        postponed, self._postponed = self._postponed, None
+        for owner, work in postponed or ():
+            post(owner, work)
 
     def change_settings(self, **changes: Any) -> None:
         try:

@@ -1,6 +1,8 @@
 """Widgets and tooltips in which log text stays text. Qt would take `std::unique_ptr<Table>` for HTML."""
 
-from PySide6.QtCore import Qt
+from textwrap import fill
+
+from PySide6.QtGui import Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from viewer.words import printable
@@ -21,13 +23,10 @@ def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
 
 def tooltip(text: str) -> str:
     """Wrapped here, because Qt makes a rich tooltip as narrow as it can."""
-    from html import escape
-    from textwrap import fill
-
     if len(text) > _TOOLTIP_CHARACTERS:
         text = text[:_TOOLTIP_CHARACTERS] + "…"
     wrapped = "\n".join(fill(line, _TOOLTIP_COLUMNS) for line in printable(text).splitlines())
-    return f'<qt><p style="white-space: pre">{escape(wrapped)}</p></qt>' if text else ""
+    return f"<qt>{Qt.convertFromPlainText(wrapped, Qt.WhiteSpaceMode.WhiteSpacePre)}</qt>" if text else ""
 
 
 def without_mnemonics(text: str) -> str:

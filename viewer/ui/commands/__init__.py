@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+MENUS = ("File", "Edit", "View", "Go", "Log", "Templates", "Help")
+
 
 class Command(NamedTuple):
     name: str

@@ -1,22 +1,24 @@
 """Makes the table's commands into menus and keys, and takes each to the pane that handles it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QLabel, QLineEdit, QMainWindow, QMenu, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QMenu, QPlainTextEdit, QTextEdit, QWidget
 
-from viewer.ui.commands.table import COMMANDS, MENUS
+from viewer.ui.commands.table import COMMANDS
 from viewer.ui.pane import Handlers, Pane
 
 
 class Dispatcher(QObject):
-    def __init__(self, window: QMainWindow) -> None:
+    def __init__(self, window: QWidget, menus: Mapping[str, QMenu]) -> None:
         super().__init__(window)
         self._window = window
         self.actions: dict[str, QAction] = {}
-        self.menus = {name: self._watched(window.menuBar().addMenu(title)) for name, title in MENUS.items()}
+        for menu in menus.values():
+            menu.aboutToShow.connect(self._show_state)
+            menu.aboutToHide.connect(self._enable_keys)
         for command in COMMANDS:
             action = self.actions[command.name] = QAction(command.title, window)
             action.setData(command.name)
@@ -26,8 +28,8 @@ class Dispatcher(QObject):
             window.addAction(action)
             if command.menu:
                 if command.starts_group:
-                    self.menus[command.menu].addSeparator()
-                self.menus[command.menu].addAction(action)
+                    menus[command.menu].addSeparator()
+                menus[command.menu].addAction(action)
 
     def run(self, name: str) -> None:
         if handler := self._handlers().get(name):
@@ -48,11 +50,6 @@ class Dispatcher(QObject):
         action = self.sender()
         assert isinstance(action, QAction)
         self.run(action.data())
-
-    def _watched(self, menu: QMenu) -> QMenu:
-        menu.aboutToShow.connect(self._show_state)
-        menu.aboutToHide.connect(self._enable_keys)
-        return menu
 
     def _show_state(self) -> None:
         handlers = self._handlers()

@@ -5,7 +5,8 @@ from html import escape
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
 
-from viewer.ui.commands.table import COMMANDS, MENUS
+from viewer.ui.commands import MENUS
+from viewer.ui.commands.table import COMMANDS
 from viewer.ui.context import Context
 
 

@@ -6,7 +6,6 @@ from viewer.ui.log import commands as log
 from viewer.ui.merged import commands as merged
 from viewer.ui.tree import commands as tree
 
-MENUS = {name: f"&{name}" for name in ("File", "Edit", "View", "Go", "Log", "Templates", "Help")}
 COMMANDS = (
     *general.FIRST,
     *tree.COMMANDS,

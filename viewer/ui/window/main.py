@@ -1,20 +1,25 @@
 """The top-level window: menus, title, geometry and the status bar around the workspace."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QPoint, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QShowEvent, QWheelEvent
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtCore import QByteArray, QPoint, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QPaintEvent, QShowEvent, QWheelEvent
+from PySide6.QtWidgets import QMainWindow
 
-from viewer.ui import plain
-from viewer.ui.commands.dispatch import Dispatcher
+from viewer.ui.commands import MENUS
 from viewer.ui.context import Context
 from viewer.ui.instance.channel import bring_forward
 from viewer.ui.window.arrivals import DropFilter
+from viewer.ui.window.recent import RecentMenu
 from viewer.ui.window.status import StatusBar
 from viewer.ui.window.workspace import Workspace
 
+if TYPE_CHECKING:
+    from viewer.ui.commands.dispatch import Dispatcher
+
+_UNSEEN_MILLISECONDS = 500  # a window that opens minimised is never painted
 _FIRST_SIZE = QSize(1440, 920)
 _WHEEL_NOTCH = 120
 
@@ -25,26 +30,34 @@ class MainWindow(QMainWindow):
         self.context = context
         self.workspace = Workspace(context)
         self.status = StatusBar(context)
-        self.commands = Dispatcher(self)
+        self.menus = {name: self.menuBar().addMenu(f"&{name}") for name in MENUS}
         self._wheel_turn = 0
         self._drops = DropFilter(self)
-        self._recent = QMenu("Open Recent", self)
-        self.commands.menus["File"].insertMenu(self.commands.actions["open_together"], self._recent)
         self.setCentralWidget(self.workspace)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         if not self.restoreGeometry(QByteArray.fromBase64(context.settings.layout.get("window", "").encode())):
             self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() * 0.94))
         self._drops.dropped.connect(self.workspace.open_arrival)
-        self._recent.aboutToShow.connect(self._list_recent)
         self.workspace.changed.connect(self._show_current)
         context.menu_requested.connect(self._show_menu)
         self._show_current()
+        context.after_first_screen(self, self._fill_menus)
+        QTimer.singleShot(_UNSEEN_MILLISECONDS, self, context.note_first_screen)
+
+    @cached_property
+    def commands(self) -> "Dispatcher":
+        from viewer.ui.commands.dispatch import Dispatcher
+
+        return Dispatcher(self, self.menus)
 
     def receive(self, paths: Sequence[str]) -> None:
         """Take files from another launch, and come to the front."""
         self.workspace.open_paths(paths)
         bring_forward(self)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.context.note_first_screen()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.windowHandle().installEventFilter(self._drops)
@@ -68,15 +81,8 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{tab.job.name.replace('[*]', '[*][*]')} — Stackfold" if tab else "Stackfold")
         self.status.show_job(tab.job if tab else None)
 
-    def _list_recent(self) -> None:
-        self._recent.clear()
-        paths = self.context.settings.recent_files
-        for path in paths:
-            self._recent.addAction(plain.without_mnemonics(path), partial(self.workspace.open_paths, [path]))
-        self._recent.addSeparator()
-        self._recent.addAction("Clear List", partial(self.context.change_settings, recent_files=())).setEnabled(
-            bool(paths)
-        )
+    def _fill_menus(self) -> None:
+        self.menus["File"].insertMenu(self.commands.actions["open_together"], RecentMenu(self.workspace))
 
     def _show_menu(self, names: Sequence[str | None], position: QPoint) -> None:
         self.commands.context_menu(names).popup(position)

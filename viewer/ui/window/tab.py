@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -49,8 +49,7 @@ class JobTab(Pane):
         self._connect()
         self._apply_rules()
         self.tree.set_empty_text("Reading…")
-        # The first screen is painted before the readers start to compete for the interpreter.
-        QTimer.singleShot(0, self, self._start)
+        context.after_first_screen(self, self._start)
 
     def handlers(self) -> Handlers:
         handlers: dict[str, Callable[[], object]] = {

@@ -50,7 +50,7 @@ class Workspace(Pane):
         """Each in a tab of its own."""
         opened = [path for path in paths if self.open_together([path], encoding)]
         if kept := [os.path.abspath(path) for path in opened if os.path.isfile(path) or os.path.isdir(path)]:
-            QTimer.singleShot(0, self, partial(self._remember, kept))
+            self.context.after_first_screen(self, partial(self._remember, kept))
 
     def open_together(self, paths: Sequence[str], encoding: str | None = None) -> bool:
         identity = tuple(path if path == "-" else os.path.realpath(path) for path in paths)
