@@ -243,6 +243,11 @@ def test_a_chain_of_clang_s_owes_nothing_to_a_context_of_gcc_s():
     assert functions(read(lines))[1] == ["sum<Row>", None]
 
 
+def test_a_heading_shows_its_prefix_though_another_process_speaks_next():
+    lines = [f" 7: (task pid=9) {line}" for line in sample("ray/names-only-macos")]
+    assert functions(read([*lines[:2], "12: heartbeat ok", *lines[2:]])) == functions(read(lines)) != []
+
+
 def test_quotes_in_the_wrong_encoding_are_read():
     lines = ["a.cc: In function ‘int main()’:", "a.cc:3:5: error: ‘x’ was not declared in this scope"]
     assert functions(read([line.encode().decode("cp1252") for line in lines])) == [["int main()"]]

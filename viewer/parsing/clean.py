@@ -33,18 +33,25 @@ def clean(texts: list[str], numbers: Sequence[int]) -> Rows:
     joined = "\n".join(texts)
     for is_needed, step in _STEPS:
         if is_needed(joined):
-            texts, numbers = step(texts, numbers)
-            joined = "\n".join(texts)
+            before, (texts, numbers) = texts, step(texts, numbers)
+            joined = joined if texts is before else "\n".join(texts)
     return texts, list(numbers)
 
 
-def _each_line(split: Callable[[str], list[str]]) -> Step:
+def _each_line(split: Callable[[str], list[str]], marks: str = "") -> Step:
+    """With `marks`, only the lines that hold one of these characters are looked at."""
+
     def step(texts: list[str], numbers: Sequence[int]) -> Rows:
-        pieces = [split(text) for text in texts]
-        return (
-            [piece for line in pieces for piece in line],
-            [number for number, line in zip(numbers, pieces, strict=True) for _ in line],
-        )
+        marked = {index for mark in marks for index, text in enumerate(texts) if mark in text}
+        new_texts: list[str] = []
+        new_numbers: list[int] = []
+        done = 0
+        for index in sorted(marked) if marks else range(len(texts)):
+            if (pieces := split(texts[index])) != [texts[index]]:
+                new_texts += texts[done:index] + pieces
+                new_numbers += [*numbers[done:index], *[numbers[index]] * len(pieces)]
+                done = index + 1
+        return (new_texts + texts[done:], [*new_numbers, *numbers[done:]]) if done else (texts, numbers)
 
     return step
 
@@ -89,9 +96,9 @@ def _plain_characters(texts: list[str], numbers: Sequence[int]) -> Rows:
 # A search for one character is many times faster than one for a string, so each test starts with the rarest.
 _STEPS: tuple[tuple[Callable[[str], bool], Step], ...] = (
     (torn.has_partial_records, torn.join_partial_records),
-    (escapes.has_escapes, _each_line(escapes.open_escapes)),
+    (escapes.has_escapes, _each_line(escapes.open_escapes, "\\{")),
     # A container runtime wraps a JSON logger's records in its own.
-    (escapes.has_escapes, _each_line(escapes.open_escapes)),
+    (escapes.has_escapes, _each_line(escapes.open_escapes, "\\{")),
     (escapes.has_csv_fields, _each_line(escapes.open_csv_field)),
     (escapes.has_syslog_codes, _each_line(escapes.open_syslog)),
     (lambda text: "\x1b" in text or any(character in text for character in _SPACES), _plain_characters),

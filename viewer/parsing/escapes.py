@@ -37,7 +37,7 @@ def open_escapes(line: str) -> list[str]:
     # An entry of a list that is printed over many lines, as in a notebook's file.
     if ("\\u001b" in line or 'File \\"' in line) and (entry := re.fullmatch(rf" *+({_STRING}),?", line)):
         return _unescape(entry[1][1:-1]).removesuffix("\n").split("\n")
-    if re.search(r"\b(?:level|lvl)=\w+ ", line[:MAX_PREFIX_LENGTH]) and '="' in line:
+    if '="' in line and re.search(r"\b(?:level|lvl)=\w+ ", line[:MAX_PREFIX_LENGTH]):
         return _open_record("", line, _LOGFMT_FIELD)
     record = re.search(r'\{ ?"[^"\\]*+" ?:', line)
     is_record = (
@@ -115,7 +115,7 @@ def open_flattened_trace(line: str) -> list[str]:
 
 
 def has_csv_fields(text: str) -> bool:
-    return text.startswith("timestamp,message") or re.search(r'File ""[^,]', text) is not None
+    return text.startswith("timestamp,message") or ('"' in text and ',"  File ""' in text)
 
 
 def open_csv_field(line: str) -> list[str]:

@@ -22,6 +22,7 @@ _ERROR = re.compile(
     r"|^F\d{4,8} \d|pure virtual method called|\*\*\* (?:stack smashing|buffer overflow|Error in)"
     r"|^(?:free|malloc|realloc|munmap_chunk)\(\): |^double free or|^corrupted (?:size|double)|^LLVM ERROR|^UNREACHABLE"
 )
+_THROWN = re.compile(r"instance of '(std::\w+)'")
 _BEFORE_REASON = re.compile(r"^\[?F\d{4,8} [^\]]*\] |^.*what\(\): +|^.*(?=Check failed|Assertion )")
 # These say only how the program ended; the error before them says why.
 _BARE_TITLES = ("SIGABRT", "SIGILL", "SIGTRAP", "Check failure", "Backtrace", "Aborted", "Stack dump")
@@ -101,7 +102,7 @@ def with_error(trace: Trace, lines: Lines, indexes: list[int]) -> Trace:
 
 def with_thrown_type(reason: str, message: str) -> str:
     """The standard library's reasons, such as "map::at", say little without the exception's type."""
-    thrown = "what():" in message and re.search(r"instance of '(std::\w+)'", message)
+    thrown = "what():" in message and _THROWN.search(message)
     return f"{thrown[1]}: {reason}" if thrown and thrown[1] not in (reason, "std::runtime_error") else reason
 
 

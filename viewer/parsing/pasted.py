@@ -34,7 +34,7 @@ def open_links(line: str) -> list[str]:
 
 
 def has_tags(text: str) -> bool:
-    return "<" in text and re.search("<(?:br|/a>)", text) is not None
+    return "<" in text and ("<br" in text or "</a>" in text)
 
 
 def open_tags(line: str) -> list[str]:

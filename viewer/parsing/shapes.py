@@ -61,11 +61,13 @@ def _heading_prefix(front: str, lines: Lines, index: int) -> str:
     anchors, reach = lines.anchors[index], range(index + 1, min(index + _MAX_ECHOES, len(lines.texts)))
     others = (lines.texts[at] for at in reach if lines.texts[at] and lines.anchors[at] != anchors)
     following = next(others, None)
-    if following and (origin := split_prefix(front)[1]) and split_prefix(following)[1] not in (origin, ""):
-        following = next((text for text in others if split_prefix(text)[1] == origin), following)
     if following is None:
         return _up_to_origin(front.translate(ZEROS))
     shared = _shared(front.translate(ZEROS), following[: len(front) + 40].translate(ZEROS))
+    if len(shared) < len(front) and (origin := split_prefix(front)[1]):
+        # The next line may be another process's, with fewer layers of prefix.
+        own = next((text for text in islice(others, 3) if text.startswith(front)), None)
+        shared = front.translate(ZEROS) if own and origin != split_prefix(following)[1] else shared
     # A last resort is recognised in mid-sentence.
     return _up_to_origin(shared) if anchors[0].format.last_resort else shared
 

@@ -56,11 +56,8 @@ class LayoutRepair:
 def _stamp_length(lines: Lines) -> int:
     """That of the time stamp in front of every line, or 0."""
     # Only before the split into streams, which peels the stamps.
-    stamp = (
-        0 < len(lines.texts) <= _MAX_STAMPED_LINES
-        and not lines.prefix(0)
-        and re.match(rf"\[?{TIME}\]?\s", lines.texts[0])
-    )
+    is_eligible = 0 < len(lines.texts) <= _MAX_STAMPED_LINES and not lines.prefix(0)
+    stamp = is_eligible and re.match(rf"\[?{TIME}\]?\s", next(compress(lines.texts, lines.anchors), ""))
     if not stamp:
         return 0
     length, outline = stamp.end(), stamp[0].translate(ZEROS)
@@ -158,7 +155,7 @@ def _may_go_on(lines: Lines, index: int) -> bool:
     if is_closed and following[0].isalpha():
         return False
     # A Python function's name can only go on with the rest of itself, and not with its source line.
-    if re.search(r" line \d+, in [\w<]++>?$", text) and not re.fullmatch(r"[\w>]*+ *+", following):
+    if ", in " in text and re.search(r" line \d+, in [\w<]++>?$", text) and not re.fullmatch(r"[\w>]*+ *+", following):
         return False
     if not lines.is_first_piece(index + 1):
         return True

@@ -83,7 +83,7 @@ class Dump:
     def _read(self) -> None:
         cursor, parse = self._cursor, self._layout.frame
         cursor.patience = self._layout.patience
-        is_adjacent = True
+        between: list[str] = []  # the lines since the last frame
         for line in cursor:
             if not (text := line.lstrip()):
                 continue
@@ -91,7 +91,7 @@ class Dump:
             if numbered:
                 number, frame = numbered
                 stack = self._stack
-                if not is_adjacent and self._is_from_other_report(number):
+                if between and self._is_from_other_report(number) and not all(map(is_log_line, between)):
                     break
                 # Under a heading, a frame without a number can only go on.
                 if (stack is None or number is not None or not self.headings) and not (
@@ -99,9 +99,11 @@ class Dump:
                 ):
                     break
                 stack.add(frame, cursor.take())
-            elif not self._read_other(text):
+                between.clear()
+            elif self._read_other(text):
+                between.append(text)
+            else:
                 break
-            is_adjacent = bool(numbered) or (is_adjacent and is_log_line(text))
 
     def _is_from_other_report(self, number: int | None) -> bool:
         """Formats share frame syntaxes, so a frame of another goes on with a stack only by its number."""

@@ -47,6 +47,7 @@ def known(text: str | None) -> str | None:
     return None if text is None or text in _UNKNOWN else text
 
 
+@lru_cache(256)
 def signal_in(text: str) -> str:
     """The name of the signal that a line mentions by name, description or number, or ""."""
     if found := re.search(r"\bSIG[A-Z]{2,6}\d?\b", text):

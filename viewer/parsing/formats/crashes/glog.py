@@ -19,10 +19,11 @@ BODY = re.compile(r"(?:PC: )?@ +(?:0x[0-9a-f]+|[0-9a-fA-F]{16}) ")
 
 _TIME = re.compile(r"\*\*\* Aborted at (?P<time>\d+)")
 _SIGNAL = re.compile(
-    r"(?:\*\*\* |^(?=SIG))(?:Check failure stack|(?:Signal \d+ \()?(?P<signal>SIG[A-Z0-9]+)\)?[a-z ]*?"
+    r"\*\*\* (?:Check failure stack|(?:Signal \d+ \()?(?P<signal>SIG[A-Z0-9]+)\)?[a-z ]*?"
     r"(?: \(@?(?P<fault_address>0x\w+)\))?"
     r" received(?: at time=(?P<time>\d+))?(?: by PID (?P<pid>\d+) \((?:pthread )?TID (?P<thread>\w+))?)"
 )
+_STARLESS = re.compile(_SIGNAL.pattern.replace(r"\*\*\* ", "^(?=SIG)"))
 # @     0x7f44c7ed5ce8         80  PyEval_EvalFrameEx       (only Abseil has the column of frame sizes)
 _FRAME = re.compile(r"@\s+(?:0x([0-9a-f]+)|([0-9a-fA-F]{16})|\(nil\))(?: +(?:\d+|\(unknown\))(?= ))?(?:\s+(.*))?$")
 
@@ -44,7 +45,7 @@ def _frame(text: str) -> Numbered | None:
     return None, Frame(known(name), None, None, None, address)
 
 
-_LAYOUT = Layout(_frame, headings=(_TIME, _SIGNAL), sequel=with_location, filler=re.compile("PC: @"))
+_LAYOUT = Layout(_frame, headings=(_TIME, _SIGNAL, _STARLESS), sequel=with_location, filler=re.compile("PC: @"))
 
 
 def read(cursor: Cursor) -> Iterator[Trace]:
