@@ -16,6 +16,7 @@ PROCESS_PREFIXES = {
     "ctest": lambda index, process: f"{process + 40}: ",
     "rank": lambda index, process: f"[rank{process}]: ",
     "mpirun": lambda index, process: f"[1,{process}]<stderr>:",
+    "dated mpirun": lambda index, process: f"Wed Sep 13 {_clock(index)} 2017[1,{process}]<stderr>:",
     "ray": lambda index, process: f"\x1b[36m(Worker pid={process + 700})\x1b[0m ",
     "compose": lambda index, process: f"worker-{process}  | ",
     "journald": lambda index, process: f"Mar  4 {_clock(index)} node3 ledger[{process + 900}]: ",

@@ -20,7 +20,7 @@ _SIGN_OWNERS = tuple(position for position, format in enumerate(FORMATS) for _ i
 _ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
 
 
-_TIGHT_TAG = re.compile(r"(?:(?:[^\s<\"']*+\s++){0,8}?(?:\d{1,3}>|\[[\w,]+\](?:<std\w+>)?:))++(?=\S)")
+_TIGHT_TAG = re.compile(r"(?:(?:[^\s<\"']*+\s++){0,8}?(?:\d{1,3}>|(?:\d{4})?\[[\w,:-]+\](?:<std\w+>)?:))++(?=\S)")
 _MAX_TAG_END = 200
 _LONG_LINE = 4000
 

@@ -9,7 +9,7 @@ from viewer.parsing import lead_in
 from viewer.parsing.anchors import find_anchors, parser_of
 from viewer.parsing.clean import clean
 from viewer.parsing.cursor import Cursor
-from viewer.parsing.lines import Anchor, Lines
+from viewer.parsing.lines import Anchor, Lines, depth_of
 from viewer.parsing.prefixes import origin_in
 from viewer.parsing.streams import split_streams
 from viewer.parsing.wraps import LayoutRepair
@@ -56,9 +56,10 @@ def unread_passage(path: str, numbers: range, error: Exception) -> Passage:
 
 
 def _knowledge(passage: Passage) -> int:
-    """How much is known of the frames."""
+    """How much is known of the frames. A name whose brackets do not close was cut, and does not count."""
     stacks = [stack for reading in passage.readings for trace in reading.traces for stack in trace.stacks]
-    return sum(bool(field) for stack in stacks for frame in stack.frames for field in frame[:6])
+    frames = [frame for stack in stacks for frame in stack.frames]
+    return sum(sum(map(bool, frame[:6])) - (depth_of(frame.function or "") > 0) for frame in frames)
 
 
 def _read_lines(path: str, lines: Lines, repair: LayoutRepair, already_taken: Set[int]) -> Passage:

@@ -17,6 +17,8 @@ from viewer.ui.instance.channel import Channel
 from viewer.ui.instance.open_events import OpenEvents
 from viewer.ui.window.main import MainWindow
 
+_BUSY_COLLECTION_MILLISECONDS = 40
+_IDLE_COLLECTION_MILLISECONDS = 200
 _OFFER_MILLISECONDS = 3000
 
 
@@ -40,16 +42,27 @@ def run(paths: Sequence[str], encoding: str | None, channel: Channel) -> int:
 
 def create_application() -> QApplication:
     # A busy parser would otherwise hold each paint up for 5 ms at every call into Qt.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     application = QApplication(["stackfold", "-style", "Fusion"])
     application.setApplicationName("Stackfold")
     application.setApplicationVersion(__version__)
     application.setDesktopFileName("stackfold")
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "stackfold.svg")))
-    # The collector must not delete Qt objects on a reader's thread, nor walk millions of frames in mid-scroll.
-    # So it runs here, on young objects only; closing a tab collects the rest. The tick also lets signals through.
-    gc.disable()
-    collector = QTimer(application, interval=250)
-    collector.timeout.connect(lambda: gc.collect(1))
-    collector.start()
+    _collect_garbage_on_a_timer(application)
     return application
+
+
+def _collect_garbage_on_a_timer(application: QApplication) -> None:
+    """The collector must not delete Qt objects on a reader's thread, nor walk millions of frames in mid-scroll.
+
+    So it runs here, on young objects only; closing a tab collects the rest. The tick also lets signals through.
+    """
+
+    def collect() -> None:
+        timer.start(_BUSY_COLLECTION_MILLISECONDS if gc.get_count()[0] > 1000 else _IDLE_COLLECTION_MILLISECONDS)
+        gc.collect(1)
+
+    gc.disable()
+    timer = QTimer(application)
+    timer.timeout.connect(collect)
+    timer.start(_IDLE_COLLECTION_MILLISECONDS)
