@@ -14,6 +14,7 @@ from viewer.logfile.log_file import LogFile, open_log
 if TYPE_CHECKING:
     from viewer.analysis.problems import Analysis
 
+_LARGE_LOG = 100 << 20
 _PROGRESS_SECONDS = 0.1
 _SHORTEST_PAUSE = 1.0
 _PAUSE_PER_WORK = 8  # so that analysing a log that is still loading slows it little
@@ -79,16 +80,18 @@ class Job:
 
     def load(self) -> "Analysis":
         """Read and analyse everything on this thread."""
+        self._prepare_demangler()
         for document in self._snapshot():
             document.load()
         if self._files_left:
-            self._load_files()
+            self._load_files(required=self.paths)
         return self._analyse()
 
     def start(self, on_change: Callable[[], None]) -> None:
         """Read and analyse in the background, and call back from there."""
         for document in self._snapshot():
             document.start()
+        self._prepare_demangler()
         if self._files_left:
             self._spawn(self._load_files_or_tell)
         self._spawn(lambda: self._keep_current(on_change))
@@ -116,6 +119,11 @@ class Job:
         self._threads.append(thread)
         thread.start()
 
+    def _prepare_demangler(self) -> None:
+        """Its process starts while a large log is read, instead of afterwards."""
+        if any(document.file.size > _LARGE_LOG for document in self._snapshot()):
+            self._spawn(_start_demangler)
+
     def _add(self, file: LogFile) -> LogDocument:
         document = self.documents[file.path] = LogDocument(file)
         document.subscribe(self._wake)
@@ -126,7 +134,7 @@ class Job:
         if not self.loading:
             self._settled.set()
 
-    def _load_files(self) -> None:
+    def _load_files(self, required: Sequence[str] = ()) -> None:
         found = (files_in(path) if os.path.isdir(path) else [path] for path in self.paths)
         files = dict.fromkeys(file for group in found for file in group)
         self._files_left = self._file_count = len(files)
@@ -137,8 +145,8 @@ class Job:
             try:
                 self._add(open_log(path, self._encoding)).load()
             except LogError as error:
-                # A folder may well hold checkpoints and core files; a file that was asked for by name must be read.
-                if path in self.paths and not self._threads:
+                # A folder may well hold checkpoints and core files.
+                if path in required:
                     raise
                 self._skipped.append(str(error))
             self._files_left -= 1
@@ -177,3 +185,9 @@ class Job:
             self._analysed = (self._rules, traces)
             self.analysis = analyse(traces, *self._rules)
         return self.analysis
+
+
+def _start_demangler() -> None:
+    from viewer.symbols.demangle import demangle
+
+    demangle("_Z4mainv")
