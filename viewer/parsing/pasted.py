@@ -9,8 +9,6 @@ from viewer.parsing.torn import Rows
 _TABLE_RULE = "-- | --"
 _LINK = r"\[([^\[\]]++)\]\((?:https?|file|vscode[\w-]*):[^()\s]*+\)"
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'", "&amp;": "&"}
-# GCC's quotes in UTF-8, read as Windows-1252.
-_MISREAD = {"â€˜": "‘", "â€™": "’"}
 _PADDING = " " * 8
 
 
@@ -42,13 +40,23 @@ def open_tags(line: str) -> list[str]:
 
 
 def has_entities(text: str) -> bool:
-    return ("&" in text and any(entity in text for entity in _ENTITIES)) or "€" in text
+    """Text with a raw angle bracket was not escaped, so the entities in it are its own."""
+    return "&" in text and "<" not in text and ">" not in text and any(entity in text for entity in _ENTITIES)
 
 
 def open_entities(line: str) -> list[str]:
-    for entity, character in (_ENTITIES | _MISREAD).items():
+    for entity, character in _ENTITIES.items():
         line = line.replace(entity, character)
     return [line]
+
+
+def has_misread_quotes(text: str) -> bool:
+    return "€" in text
+
+
+def mend_quotes(line: str) -> list[str]:
+    """GCC's quotes in UTF-8, read as Windows-1252."""
+    return [line.replace("â€˜", "‘").replace("â€™", "’")]
 
 
 def has_glued_quotes(text: str) -> bool:

@@ -13,7 +13,8 @@ BODY = re.compile(r"(?:native: )?#\d\d+ +pc (?:0x)?[0-9a-f]{8}")
 
 # #01 pc 00000000001b7abc  /lib/libz.so (offset 0x2000) (deflate+232) (BuildId: 9988)
 _FRAME = re.compile(
-    r"(?:native: )?#(\d{1,9}) +(?:pc (?:0x)?|0x(?=\w+ +/))([0-9a-f]+) +(.+?)(?: \(deleted\))?(?: \(offset \w+\))?(?: \((.*)\))?"
+    r"(?:native: )?#(\d{1,9}) +(?:pc (?:0x)?|0x(?=\w+ +/))([0-9a-f]+) +"
+    r"(.+?)(?: \(deleted\))?(?: \(offset \w+\))?(?: \((.*)\))?"
 )
 
 

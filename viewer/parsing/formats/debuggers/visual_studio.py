@@ -7,7 +7,10 @@ from viewer.model import Frame, Trace
 from viewer.parsing.cursor import Cursor
 from viewer.parsing.syntax.dump import Dump, Layout, Numbered
 
-_START = r"(?:\[(?:Inline ?[Ff]rame|内联框架|インライン フレーム)\] )?(?<![\w.+-])((?:(?<![^\t])(?=[A-Z][a-z]++ )(?:\w++ ){1,3})?[\w.+-]++)(?<=\.(?i:dll|exe|pyd))!"
+_START = (
+    r"(?:\[(?:Inline ?[Ff]rame|内联框架|インライン フレーム)\] )?"
+    r"(?<![\w.+-])((?:(?<![^\t])(?=[A-Z][a-z]++ )(?:\w++ ){1,3})?[\w.+-]++)(?<=\.(?i:dll|exe|pyd))!"
+)
 HEADING = re.compile(r"(?:Exception thrown|Unhandled exception) at 0x\w+ (?:\(\S+\) )?in \S+: (?:0x\w+: )?(.+)")
 BODY = re.compile(rf"(?:>\t)?{_START}")
 
