@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
+from stringzilla import Str
+
 from viewer.parsing import escapes, pasted, torn
 from viewer.parsing.prefixes import MAX_PREFIX_LENGTH, split_prefix
 from viewer.parsing.torn import Rows
@@ -30,12 +32,17 @@ def strip_colors(line: str) -> str:
 
 def clean(texts: list[str], numbers: Sequence[int]) -> Rows:
     """Each step runs only if the text as a whole shows signs of its mess. Trailing blanks stay, for `wraps`."""
-    joined = "\n".join(texts)
+    joined = _searchable(texts)
     for is_needed, step in _STEPS:
         if is_needed(joined):
             before, (texts, numbers) = texts, step(texts, numbers)
-            joined = joined if texts is before else "\n".join(texts)
+            joined = joined if texts is before else _searchable(texts)
     return texts, list(numbers)
+
+
+def _searchable(texts: list[str]) -> Str:
+    """Its `in` is thirty times faster than that of `str`."""
+    return Str("\n".join(texts).encode(errors="replace"))
 
 
 def _each_line(split: Callable[[str], list[str]], marks: str = "") -> Step:
@@ -56,8 +63,8 @@ def _each_line(split: Callable[[str], list[str]], marks: str = "") -> Step:
     return step
 
 
-def _has_spoilt_codes(text: str) -> bool:
-    return "[0m" in text or "\ufffd[" in text or ("^" in text and "^[[" in text) or ("K" in text and "m[K" in text)
+def _has_spoilt_codes(text: Str) -> bool:
+    return "[0m" in text or "\ufffd[" in text or "^[[" in text or "m[K" in text
 
 
 def _removing(pattern: str) -> Step:
@@ -93,8 +100,7 @@ def _plain_characters(texts: list[str], numbers: Sequence[int]) -> Rows:
     return joined.split("\n"), numbers
 
 
-# A search for one character is many times faster than one for a string, so each test starts with the rarest.
-_STEPS: tuple[tuple[Callable[[str], bool], Step], ...] = (
+_STEPS: tuple[tuple[Callable[[Str], bool], Step], ...] = (
     (torn.has_partial_records, torn.join_partial_records),
     (escapes.has_escapes, _each_line(escapes.open_escapes, "\\{")),
     # A container runtime wraps a JSON logger's records in its own.
@@ -105,12 +111,12 @@ _STEPS: tuple[tuple[Callable[[str], bool], Step], ...] = (
     (_has_spoilt_codes, _removing(_SPOILT_CODE)),
     (lambda text: "x across cluster]" in text, _removing(_RAY_COUNT)),
     (lambda text: "\r" in text, _each_line(_split_at_returns)),
-    (lambda text: "%" in text and "%|" in text, _each_line(_split_after_bar)),
+    (lambda text: "%|" in text, _each_line(_split_after_bar)),
     (torn.has_pager_prompts, torn.join_paged_lines),
     (torn.has_torn_tags, torn.join_torn_tags),
     (torn.has_mpi_frames, torn.join_mpi_frames),
     # TeamCity marks the lines of standard error in the middle of its prefix.
-    (lambda text: "\t" in text and "]W:\t" in text, _each_line(lambda text: [text.replace("]W:\t", "] :\t", 1)])),
+    (lambda text: "]W:\t" in text, _each_line(lambda text: [text.replace("]W:\t", "] :\t", 1)])),
     (pasted.has_table, _each_line(pasted.open_table_row)),
     (pasted.has_links, _each_line(pasted.open_links)),
     (pasted.has_tags, _each_line(pasted.open_tags)),

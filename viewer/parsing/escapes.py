@@ -2,6 +2,8 @@
 
 import re
 
+from stringzilla import Str
+
 from viewer.parsing.prefixes import MAX_PREFIX_LENGTH, split_prefix
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
@@ -27,8 +29,8 @@ _FLATTENED_BREAK = (
 )
 
 
-def has_escapes(text: str) -> bool:
-    return ("\\" in text and ("\\n" in text or "\\u001b" in text)) or ("{" in text and ('{"' in text or '{ "' in text))
+def has_escapes(text: Str | str) -> bool:
+    return "\\n" in text or "\\u001b" in text or '{"' in text or '{ "' in text
 
 
 def open_escapes(line: str) -> list[str]:
@@ -87,8 +89,8 @@ def _character(escape: re.Match[str]) -> str:
     return chr(int(code[1:], 16)) if code[0] == "u" else _ESCAPES.get(code, code)
 
 
-def has_syslog_codes(text: str) -> bool:
-    return "#" in text and "#0" in text and ("#012" in text or any(code in text for code in _SYSLOG_CODES))
+def has_syslog_codes(text: Str | str) -> bool:
+    return "#012" in text or any(code in text for code in _SYSLOG_CODES)
 
 
 def open_syslog(line: str) -> list[str]:
@@ -100,8 +102,8 @@ def open_syslog(line: str) -> list[str]:
     return [line[:length] + piece for piece in text.split("\n")]
 
 
-def has_flattened_trace(text: str) -> bool:
-    return any(sign in text for rare, sign in _FLATTENED if rare in text)
+def has_flattened_trace(text: Str | str) -> bool:
+    return any(sign in text and mark in text for mark, sign in _FLATTENED)
 
 
 def open_flattened_trace(line: str) -> list[str]:
@@ -114,8 +116,8 @@ def open_flattened_trace(line: str) -> list[str]:
     return [*frames, *re.split(r" (?=[\w.]{0,80}(?:Error|Exception|Interrupt)(?:: |$))", last, maxsplit=1)]
 
 
-def has_csv_fields(text: str) -> bool:
-    return text.startswith("timestamp,message") or ('"' in text and ',"  File ""' in text)
+def has_csv_fields(text: Str) -> bool:
+    return text.startswith("timestamp,message") or ',"  File ""' in text
 
 
 def open_csv_field(line: str) -> list[str]:

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from stringzilla import Str
+
 from viewer.parsing.torn import Rows
 
 _TABLE_RULE = "-- | --"
@@ -12,8 +14,8 @@ _ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'", "&amp;": "&"
 _PADDING = " " * 8
 
 
-def has_table(text: str) -> bool:
-    return "|" in text and (_TABLE_RULE in text or " |  \n" in text)
+def has_table(text: Str) -> bool:
+    return _TABLE_RULE in text or " |  \n" in text
 
 
 def open_table_row(line: str) -> list[str]:
@@ -23,7 +25,7 @@ def open_table_row(line: str) -> list[str]:
     return [text.removesuffix("|").rstrip(" ").lstrip(" |") if text.endswith(" |") else line]
 
 
-def has_links(text: str) -> bool:
+def has_links(text: Str) -> bool:
     return "](" in text and "://" in text
 
 
@@ -31,15 +33,15 @@ def open_links(line: str) -> list[str]:
     return [re.sub(_LINK, r"\1", line)]
 
 
-def has_tags(text: str) -> bool:
-    return "<" in text and ("<br" in text or "</a>" in text)
+def has_tags(text: Str) -> bool:
+    return "<br" in text or "</a>" in text
 
 
 def open_tags(line: str) -> list[str]:
     return re.split(r"<br ?/?>", re.sub(r"<a href=[^<>]*+>|</a>", "", line))
 
 
-def has_entities(text: str) -> bool:
+def has_entities(text: Str) -> bool:
     """Text with a raw angle bracket was not escaped, so the entities in it are its own."""
     return "&" in text and "<" not in text and ">" not in text and any(entity in text for entity in _ENTITIES)
 
@@ -50,7 +52,7 @@ def open_entities(line: str) -> list[str]:
     return [line]
 
 
-def has_misread_quotes(text: str) -> bool:
+def has_misread_quotes(text: Str) -> bool:
     return "€" in text
 
 
@@ -59,8 +61,8 @@ def mend_quotes(line: str) -> list[str]:
     return [line.replace("â€˜", "‘").replace("â€™", "’")]
 
 
-def has_glued_quotes(text: str) -> bool:
-    return "`" in text and ("```" in text or "\n`" in text or text.startswith("`"))
+def has_glued_quotes(text: Str) -> bool:
+    return "```" in text or "\n`" in text or text.startswith("`")
 
 
 def drop_glued_quotes(texts: list[str], numbers: Sequence[int]) -> Rows:
@@ -83,7 +85,7 @@ def drop_glued_quotes(texts: list[str], numbers: Sequence[int]) -> Rows:
     return bare, numbers
 
 
-def has_padding(text: str) -> bool:
+def has_padding(text: Str) -> bool:
     return _PADDING + "\n" in text
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import compress, filterfalse, groupby, islice, pairwise, repeat
-from operator import not_
+from operator import itemgetter, not_
 
 from viewer.parsing.lines import Anchors, Lines
 from viewer.parsing.prefixes import is_log_line, split_prefix
@@ -68,9 +68,10 @@ def _match(lines: Lines, shapes: list[re.Pattern[str]]) -> dict[int, Matches]:
 
 def _keys(lines: Lines, matches: Matches) -> Iterator[Key]:
     """Whose each line is: the number of its fields, and those that name a process rather than count or measure."""
-    columns = list(zip(*map(re.Match.groups, matches.values()), strict=True))
-    if not columns:
+    first = next(iter(matches.values()), None)
+    if not first or not first.re.groups:
         return repeat(())
+    columns = [list(map(itemgetter(group), matches.values())) for group in range(1, first.re.groups + 1)]
     anchors = list(map(lines.anchors.__getitem__, matches))
     headings = [line[0].is_heading for line in filter(None, anchors)]
     chosen: list[Sequence[str]] = []

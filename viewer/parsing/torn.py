@@ -4,6 +4,8 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
+from stringzilla import Str
+
 from viewer.parsing.prefixes import split_prefix
 
 Rows = tuple[list[str], Sequence[int]]  # texts, and their lines in the log
@@ -38,8 +40,8 @@ class _Joiner:
         return ["".join(row) for row in self._rows], self._numbers
 
 
-def has_partial_records(text: str) -> bool:
-    return "Z" in text and ("Z stdout P " in text or "Z stderr P " in text)
+def has_partial_records(text: Str) -> bool:
+    return "Z stdout P " in text or "Z stderr P " in text
 
 
 def join_partial_records(texts: list[str], numbers: Sequence[int]) -> Rows:
@@ -53,8 +55,8 @@ def join_partial_records(texts: list[str], numbers: Sequence[int]) -> Rows:
     return joiner.rows()
 
 
-def has_torn_tags(text: str) -> bool:
-    return "<" in text and "]<std" in text and any(line.count("]<std") > 1 for line in text.split("\n"))
+def has_torn_tags(text: Str) -> bool:
+    return "]<std" in text and any(line.count("]<std") > 1 for line in str(text).split("\n"))
 
 
 def join_torn_tags(texts: list[str], numbers: Sequence[int]) -> Rows:
@@ -70,8 +72,8 @@ def join_torn_tags(texts: list[str], numbers: Sequence[int]) -> Rows:
     return joiner.rows()
 
 
-def has_pager_prompts(text: str) -> bool:
-    return "<" in text and "-Type <" in text
+def has_pager_prompts(text: Str) -> bool:
+    return "-Type <" in text
 
 
 def join_paged_lines(texts: list[str], numbers: Sequence[int]) -> Rows:
@@ -87,7 +89,7 @@ def join_paged_lines(texts: list[str], numbers: Sequence[int]) -> Rows:
     return joiner.rows()
 
 
-def has_mpi_frames(text: str) -> bool:
+def has_mpi_frames(text: Str) -> bool:
     return "] [ 0] " in text
 
 

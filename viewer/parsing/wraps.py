@@ -98,14 +98,14 @@ def _possible_wraps(lines: Lines) -> Iterator[tuple[int, set[int]]]:
 def _breaks(lines: Lines, lengths: list[int], width: int) -> set[int]:
     """The lines that go on in the next one, if the text was wrapped at this width."""
     texts = lines.texts
-    full = _open_ended(lines, lengths, width)
-    if all(texts[index][:_START_LENGTH] == texts[index + 1][:_START_LENGTH] for index in full):
+    full = _lines_of_length(lengths, width)
+    if _are_followed_by_their_like(texts, full) or _are_followed_by_their_like(texts, full := _open_ended(lines, full)):
         return set()
     firsts = {text[:_START_LENGTH] for text, above in zip(texts, [0, *lengths], strict=False) if above < width - 1}
     starts = {first.translate(ZEROS) for first in firsts}
     # An editor may have dropped a blank at the end of a piece.
     if not any(lines.padded[index].endswith(" ") for index in full):
-        full += _open_ended(lines, lengths, width - 1)
+        full += _open_ended(lines, _lines_of_length(lengths, width - 1))
     breaks: set[int] = set()
     depth, recognised = 0, False
     for index in sorted(full):
@@ -134,9 +134,16 @@ def _breaks(lines: Lines, lengths: list[int], width: int) -> set[int]:
     return breaks
 
 
-def _open_ended(lines: Lines, lengths: list[int], length: int) -> list[int]:
-    """The lines of this length that the next line might continue. Many processes repeat the same pair."""
-    indexes = list(compress(range(len(lengths) - 1), map(length.__eq__, lengths)))
+def _lines_of_length(lengths: list[int], length: int) -> list[int]:
+    return list(compress(range(len(lengths) - 1), map(length.__eq__, lengths)))
+
+
+def _are_followed_by_their_like(texts: list[str], indexes: list[int]) -> bool:
+    return all(texts[index][:_START_LENGTH] == texts[index + 1][:_START_LENGTH] for index in indexes)
+
+
+def _open_ended(lines: Lines, indexes: list[int]) -> list[int]:
+    """Those of the lines that the next line might continue. Many processes repeat the same pair."""
     pairs = [(lines.padded[index], lines.padded[index + 1]) for index in indexes]
     verdicts = {pair: _may_go_on(lines, index) for pair, index in dict(zip(pairs, indexes, strict=True)).items()}
     return list(compress(indexes, map(verdicts.__getitem__, pairs)))
