@@ -3,8 +3,10 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from functools import cache, lru_cache
+from collections.abc import Iterable
+from functools import cache
 from itertools import accumulate
+from typing import cast
 
 from viewer.logfile.patterns import lasting_patterns
 from viewer.parsing import clean
@@ -23,6 +25,9 @@ _ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
 _TIGHT_TAG = re.compile(r"(?:(?:[^\s<\"']*+\s++){0,8}?(?:\d{1,3}>|(?:\d{4})?\[[\w,:-]+\](?:<std\w+>)?:))++(?=\S)")
 _MAX_TAG_END = 200
 _LONG_LINE = 4000
+_MOST_RECENT = 4096
+
+_recent: dict[str, Anchors] = {}  # by line; a log tends to repeat its traces
 
 
 def cues() -> tuple[str, ...]:
@@ -36,20 +41,30 @@ def parser_of(format: Format) -> Parser:
 
 
 def find_anchors(texts: list[str]) -> list[Anchors]:
-    outlines = _encoded(texts).translate(_ZEROS).split(b"\n")[:-1]
-    examples = dict(zip(outlines, texts, strict=False))
-    found: dict[bytes, Anchors] = dict.fromkeys(examples, ())
-    distinct = list(examples)
-    ends = list(accumulate(len(outline) + 1 for outline in distinct))
+    outlines = _encoded(texts).translate(_ZEROS).split(b"\n")[: len(texts)]
+    examples = dict(zip(outlines, texts, strict=True))
+    found = dict(zip(examples, map(_recent.get, examples.values()), strict=True))
+    if new := [outline for outline, anchors in found.items() if anchors is None]:
+        found.update(zip(new, _scan(list(map(examples.__getitem__, new)), map(len, new)), strict=True))
+    return cast("list[Anchors]", list(map(found.__getitem__, outlines)))
+
+
+def _scan(texts: list[str], sizes: Iterable[int]) -> list[Anchors]:
+    ends = list(accumulate(size + 1 for size in sizes))
     cued: dict[int, set[int]] = defaultdict(set)
 
     def note(sign: int, _start: int, end: int, _flags: int, _context: object) -> None:
         cued[bisect_left(ends, end)].add(_SIGN_OWNERS[sign])
 
-    lasting_patterns(_SIGNS).scan(_encoded(list(examples.values())), note)
+    lasting_patterns(_SIGNS).scan(_encoded(texts), note)
+    if len(_recent) > _MOST_RECENT:
+        _recent.clear()
+    found: list[Anchors] = [()] * len(texts)
     for index, owners in cued.items():
-        found[distinct[index]] = _anchors_in(examples[distinct[index]].rstrip(), frozenset(owners))
-    return [found[outline] for outline in outlines] if texts else []
+        found[index] = _anchors_in(texts[index].rstrip(), owners)
+        if len(texts[index]) < _LONG_LINE:
+            _recent[texts[index]] = found[index]
+    return found
 
 
 def _search(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
@@ -63,8 +78,7 @@ def _encoded(texts: list[str]) -> bytes:
     return ("\n".join(texts) + "\n").encode(errors="replace")
 
 
-@lru_cache(1024)
-def _anchors_in(text: str, owners: frozenset[int]) -> Anchors:
+def _anchors_in(text: str, owners: set[int]) -> Anchors:
     # A tag such as `2>` or `[rank0]:` would pass for the start of a path.
     if (">" in text or "]:" in text) and (tag := _TIGHT_TAG.match(text, 0, _MAX_TAG_END)):
         text = text[tag.end() :]

@@ -26,10 +26,12 @@ def _tail(text: str) -> re.Match[str] | None:
     return None if start < 0 or text.endswith((")", ",", '"')) else _TAIL.fullmatch(text, start)
 
 
+@lru_cache(FRAME_CACHE_SIZE)
 def is_complete(text: str) -> bool:
     return bool(_tail(text) or text.endswith(_SPECIAL) or _LOCATION_LINE.match(text))
 
 
+@lru_cache(FRAME_CACHE_SIZE)
 def continues(last_piece: str, line: str) -> bool:
     """Whether gdb wrapped an incomplete frame onto this line."""
     text = line.lstrip()
@@ -40,6 +42,7 @@ def continues(last_piece: str, line: str) -> bool:
     return bool(_ARGUMENT_LINE.match(text) or (line.startswith("  ") and text) or _tail(text))
 
 
+@lru_cache(FRAME_CACHE_SIZE)
 def without_complaint(piece: str) -> str:
     return piece if is_complete(piece) or '"' in piece else _COMPLAINT.sub("", piece).rstrip()
 
