@@ -35,10 +35,11 @@ class QueryMatcher:
             shown = remove_colors(self._blank_hopeless_lines(text, count) if self._required_text else text)
         if self._needs_valid_text and "\ufffd" in (decoded := str(shown, "utf-8", "replace")):
             shown = decoded.encode()
-        ends = self._patterns.match_ends(shown)
-        if len(ends) * 4 < count * 3:
-            return _mask_of(shown, ends)
-        return all_of(count) ^ _mask_of(shown, _other_line_ends(shown, ends) if len(ends) < count else [])
+        with self._patterns.turn():
+            ends = self._patterns.match_ends(shown)
+            if len(ends) * 4 < count * 3:
+                return _mask_of(shown, ends)
+            return all_of(count) ^ _mask_of(shown, _other_line_ends(shown, ends) if len(ends) < count else [])
 
     def match_long_line(self, pieces: Pieces) -> int:
         return self._patterns.occur_in(map(remove_colors, _cut_between_codes(pieces())))

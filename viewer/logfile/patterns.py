@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import lru_cache
 from typing import Any
 
@@ -18,7 +18,7 @@ _WHOLE_TEXT = hyperscan.HS_MODE_VECTORED
 
 # Each match takes the GIL. Two threads that do so this often are slower than one, and so they take turns.
 DENSE_MATCHES_PER_SECOND = 200_000
-_dense_turn = threading.Lock()
+_dense_turn = threading.RLock()
 
 
 class PatternError(Exception):
@@ -49,10 +49,14 @@ class Patterns:
             database.scan([data], on_match, scratch=scratch)  # type: ignore[type-var]
         self._idle_scratch.append(scratch)
 
+    def turn(self) -> AbstractContextManager[object]:
+        """To hold while finding matches and working on them."""
+        self.database()  # compiles before taking a turn
+        return _dense_turn if self._dense else nullcontext()
+
     def match_ends(self, data: Buffer) -> list[int]:
         ends: list[int] = []
-        self.database()  # compiles before taking a turn
-        with _dense_turn if self._dense else nullcontext():
+        with self.turn():
             started = time.perf_counter()
             self.scan(data, lambda _pattern, _start, end, _flags, _context: ends.append(end))
             self._dense = len(ends) > (time.perf_counter() - started) * DENSE_MATCHES_PER_SECOND

@@ -42,7 +42,7 @@ def run(paths: Sequence[str], encoding: str | None, channel: Channel) -> int:
 
 def create_application() -> QApplication:
     # A busy parser would otherwise hold each paint up for 5 ms at every call into Qt.
-    sys.setswitchinterval(0.0001)
+    sys.setswitchinterval(0.0002)
     application = QApplication(["stackfold", "-style", "Fusion"])
     application.setApplicationName("Stackfold")
     application.setApplicationVersion(__version__)
