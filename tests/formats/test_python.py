@@ -46,3 +46,12 @@ def test_a_pytest_report_may_follow_a_blank_line():
     report = "\n____ test_pay ____\n\n    def test_pay():\n>       pay()\n\ntest_shop.py:3: \n_ _ _ _ _ _ _ _ _ _ \nshop.py:4: in pay\n    raise\nE   KeyError: 1\n"
     (trace,) = traces_in(report)
     assert [frame.function for frame in trace.stacks[0].frames] == ["pay", "test_pay"]
+
+
+def test_a_workers_exception_that_ends_its_parent_is_an_error_even_after_a_warning():
+    (trace,) = traces_in(
+        "W0102 09:00:01.000000 71 spawn.py:165] Terminating process 78 via signal SIGTERM\n"
+        f"{FRAMES.format(outermost='<module>')}torch.multiprocessing.spawn.ProcessRaisedException: \n\n"
+        f"-- Process 0 terminated with the following error:\n{FRAMES.format(outermost='_wrap')}ValueError: no card\n"
+    )
+    assert (trace.title, trace.severity) == ("ValueError: no card", Severity.ERROR)
