@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication
 
 from viewer.model import Place
@@ -163,3 +164,18 @@ def test_problems_of_one_title_say_where_they_failed(driver):
 def test_a_direction_override_is_spelled_out(driver):
     driver.open_text(failure("", "ValueError: \u202etxt.exe"))
     assert driver.texts()[0] == r"ValueError: \u202etxt.exe"
+
+
+def test_the_explorers_old_rows_stay_safe_until_the_new_ones_arrive(driver):
+    tab = driver.open_example("eigen-build-error.log")
+    explorer = tab.details.templates.current_pane()
+    driver.until(lambda: explorer.lighting.explanation is not None)
+    warning = tab.job.analysis.problems[1]
+    explorer.show_selection(tab.selection._replace(problem=warning, place=warning.blame))
+    explorer.tree.expand_all()
+    formulas, row = set(), explorer.tree.indexAt(QPoint(1, 1))
+    while row.isValid():
+        explorer.tree.setCurrentIndex(row)
+        formulas.add(explorer.lighting.explanation.formula.text)
+        row = explorer.tree.indexBelow(row)
+    assert "A = B * C - D * E" in formulas

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
@@ -49,6 +49,11 @@ class ChainTree(QTreeWidget):
         self.itemActivated.connect(self._activate)
         self.currentItemChanged.connect(self._announce)
         context.look_changed.connect(self.doItemsLayout)
+
+    def clear(self) -> None:
+        # Qt moves the current row through the old ones as it removes them.
+        with QSignalBlocker(self):
+            super().clear()
 
     def show_chain(self, chain: Chain) -> None:
         self._aliases = chain.aliases

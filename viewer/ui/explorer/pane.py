@@ -38,7 +38,7 @@ class ExplorerPane(Pane):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Templates")
         self._selection: Selection | None = None
-        self._is_pasted = False
+        self._chain_source: Selection | None = None  # of the chain on screen, which lags behind the selection
         self._step: Step | None = None
         self._node: Node | None = None
         self._background = Background(self)
@@ -66,8 +66,7 @@ class ExplorerPane(Pane):
 
     def show_text(self, text: str) -> None:
         if text.strip():
-            self._is_pasted = True
-            self._background.run(partial(chain_of_text, text))
+            self._background.run(lambda: (chain_of_text(text), None))
 
     def handlers(self) -> Handlers:
         handlers = {"explore_clipboard": lambda: self.show_text(QGuiApplication.clipboard().text())}
@@ -115,17 +114,15 @@ class ExplorerPane(Pane):
             view.customContextMenuRequested.connect(partial(self._request_menu, view))
 
     def _show_selected(self) -> None:
-        self._is_pasted = False
         selection = self._selection
         if selection is None:
             self._background.cancel()
             self._invite("Select a frame with a template name, or paste one.")
             return
         _, stack, frame = _place_to_show(selection)
-        stacks = selection.trace.stacks
-        self._background.run(
-            partial(chain_of_frame, selection.trace, None if stack is None else stacks[stack], frame or 0)
-        )
+        trace = selection.trace
+        shown = None if stack is None else trace.stacks[stack]
+        self._background.run(lambda: (chain_of_frame(trace, shown, frame or 0), selection))
 
     def _invite(self, reason: str) -> None:
         self._step = self._node = None
@@ -140,13 +137,14 @@ class ExplorerPane(Pane):
             focus.setFocus()
         self.shown.emit()
 
-    def _show_chain(self, chain: Chain) -> None:
+    def _show_chain(self, made: tuple[Chain, Selection | None]) -> None:
+        chain, source = made
         if chain.current is None:
             self._invite("Nothing here has template arguments.")
             return
-        self._step = chain.current
+        self._step, self._chain_source = chain.current, source
         self._heading.setText(chain.heading)
-        self._back.setVisible(self._is_pasted and self._selection is not None)
+        self._back.setVisible(source is None and self._selection is not None)
         self.tree.clear()
         self._show_explanation(chain.explanation)
         self.tree.show_chain(chain)
@@ -176,9 +174,10 @@ class ExplorerPane(Pane):
 
     def _explain(self, step: Step) -> None:
         """A step with no formula leaves the last one in view, so that the columns stay where they are."""
-        place = _place_to_show(self._selection) if self._selection else None
-        if self._selection and place and place.stack is not None and step.frame is not None:
-            trace = self._selection.trace
+        source = self._chain_source
+        place = _place_to_show(source) if source else None
+        if source and place and place.stack is not None and step.frame is not None:
+            trace = source.trace
             explanation = explain_frame(trace, trace.stacks[place.stack], step.frame)
         else:
             explanation = explain_step(step)
@@ -187,9 +186,10 @@ class ExplorerPane(Pane):
             self._show_explanation(explanation)
 
     def _go_to_frame(self, step: Step) -> None:
-        if self._selection:
-            place = _place_to_show(self._selection)._replace(frame=step.frame)
-            self._selection = self._selection._replace(place=place)
+        source, selection = self._chain_source, self._selection
+        if source and selection and source.trace is selection.trace:
+            place = _place_to_show(source)._replace(trace=selection.place.trace, frame=step.frame)
+            self._selection = selection._replace(place=place)
             self.place_chosen.emit(place)
 
     def _compare(self, node: Node) -> None:
