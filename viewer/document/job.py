@@ -10,6 +10,7 @@ from viewer.document.folder import files_in
 from viewer.document.log import LogDocument
 from viewer.logfile.errors import LogError
 from viewer.logfile.log_file import LogFile, open_log
+from viewer.model import Frame, Kind, Stack, Trace
 
 if TYPE_CHECKING:
     from viewer.analysis.problems import Analysis
@@ -80,7 +81,7 @@ class Job:
 
     def load(self) -> "Analysis":
         """Read and analyse everything on this thread."""
-        self._prepare_demangler()
+        self._warm_up_if_large()
         for document in self._snapshot():
             document.load()
         if self._files_left:
@@ -91,7 +92,7 @@ class Job:
         """Read and analyse in the background, and call back from there."""
         for document in self._snapshot():
             document.start()
-        self._prepare_demangler()
+        self._warm_up_if_large()
         if self._files_left:
             self._spawn(self._load_files_or_tell)
         self._spawn(lambda: self._keep_current(on_change))
@@ -119,10 +120,10 @@ class Job:
         self._threads.append(thread)
         thread.start()
 
-    def _prepare_demangler(self) -> None:
-        """Its process starts while a large log is read, instead of afterwards."""
+    def _warm_up_if_large(self) -> None:
+        """The analysis loads its rules and starts the demangler while the log is read, instead of afterwards."""
         if any(document.file.size > _LARGE_LOG for document in self._snapshot()):
-            self._spawn(_start_demangler)
+            self._spawn(_analyse_a_token_trace)
 
     def _add(self, file: LogFile) -> LogDocument:
         document = self.documents[file.path] = LogDocument(file)
@@ -187,7 +188,7 @@ class Job:
         return self.analysis
 
 
-def _start_demangler() -> None:
-    from viewer.symbols.demangle import demangle
+def _analyse_a_token_trace() -> None:
+    from viewer.analysis.problems import analyse
 
-    demangle("_Z4mainv")
+    analyse([Trace("", "", Kind.CRASH, "", "", 0, 0, (Stack((Frame("_ZN1a1bEv", "a.cc"),), (0,)),))])

@@ -30,7 +30,7 @@ FORMATS = (
             r"terminate called|terminating (?:with|due to) uncaught",
             r"Assertion (?:[`']|failed: )",
             r"Check failed: ",
-            r"Watchdog caught collective",
+            r"Watchdog caught coll",  # a cue is found by its end, and logs often say "collective"
             r"oom[-_]kill|OOMKilled",
             r"CANCELLED AT ",
             r"\*\*\*Exception: |\*\*\*Timeout",
