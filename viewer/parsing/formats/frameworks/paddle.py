@@ -9,7 +9,7 @@ from viewer.parsing.cursor import Cursor, StackDraft, built
 from viewer.parsing.formats.frameworks.report import Report, lone_trace
 from viewer.parsing.formats.python.frames import read_frames
 from viewer.parsing.prefixes import is_log_line
-from viewer.parsing.syntax.native import FRAME_CACHE_SIZE, signal_in
+from viewer.parsing.syntax.native import FRAME_CACHE_SIZE, signal_in, stops_short
 
 HEADING = re.compile(
     r"(?:(PaddlePaddle|C\+\+|Python) Call ?[Ss]tacks(?: \(More useful to \w+\))?"
@@ -48,7 +48,8 @@ def read_report(cursor: Cursor) -> Report:
             seen.add(section)
             stacks += _read_section(cursor, section, lines)
             if section == "PaddlePaddle":
-                break
+                # Only this layout prints every frame, down to the start of the thread.
+                return Report(tuple(stacks), tuple(lines), truncated=not stacks or stops_short(stacks[-1].frames))
         elif text.startswith("---"):
             cursor.take()
     return Report(tuple(stacks), tuple(lines), truncated="C++ Traceback" in seen)
