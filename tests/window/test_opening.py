@@ -120,3 +120,10 @@ def test_an_internal_error_is_shown_with_details_to_copy(driver, monkeypatch):
     driver.until(notice.isVisible)
     notice.copy_button.click()
     assert "ZeroDivisionError: division by zero" in QGuiApplication.clipboard().text()
+
+
+def test_occurrences_in_a_folder_go_by_their_files(driver):
+    for name in ("a.log", "b.log"):
+        driver.write(f"job/{name}", traceback())
+    driver.open(driver.folder / "job")
+    assert driver.texts() == ["ValueError: bad shape", "a.log", "step", "b.log"]

@@ -35,7 +35,6 @@ class Job:
         self._files_left = self._file_count = len(self.paths)
         self._stopped = self._closed = False
         self._changed, self._settled = threading.Event(), threading.Event()
-        self._threads: list[threading.Thread] = []
 
     @classmethod
     def of_file(cls, file: LogFile) -> "Job":
@@ -94,8 +93,8 @@ class Job:
             document.start()
         self._warm_up_if_large()
         if self._files_left:
-            self._spawn(self._load_files_or_tell)
-        self._spawn(lambda: self._keep_current(on_change))
+            _spawn(self._load_files_or_tell)
+        _spawn(lambda: self._keep_current(on_change))
 
     def stop(self) -> None:
         self._stopped = True
@@ -103,31 +102,27 @@ class Job:
             document.cancel()
 
     def close(self) -> None:
+        """Does not wait: an analysis under way ends by itself, unheard."""
         self._closed = True
         self.stop()
         self._changed.set()
         self._settled.set()
-        for thread in self._threads:
-            thread.join()
         for document in self._snapshot():
             document.close()
 
     def _snapshot(self) -> list[LogDocument]:
         return list(self.documents.values())
 
-    def _spawn(self, work: Callable[[], None]) -> None:
-        thread = threading.Thread(target=work, name="job", daemon=True)
-        self._threads.append(thread)
-        thread.start()
-
     def _warm_up_if_large(self) -> None:
         """The analysis loads its rules and starts the demangler while the log is read, instead of afterwards."""
         if any(document.file.size > _LARGE_LOG for document in self._snapshot()):
-            self._spawn(_analyse_a_token_trace)
+            _spawn(_analyse_a_token_trace)
 
     def _add(self, file: LogFile) -> LogDocument:
         document = self.documents[file.path] = LogDocument(file)
         document.subscribe(self._wake)
+        if self._closed:  # while the file was being opened
+            document.close()
         return document
 
     def _wake(self) -> None:
@@ -149,11 +144,11 @@ class Job:
                 # A folder may well hold checkpoints and core files.
                 if path in required:
                     raise
-                self._skipped.append(str(error))
+                self._skipped.append(f"Left out of {self.name}: {error}")
             self._files_left -= 1
         self._files_left = 0
         if not self.documents:
-            raise LogError(f"No file of {self.name} could be read. {self._skipped[0]}")
+            raise LogError(f"No file could be read. {self._skipped[0]}")
 
     def _load_files_or_tell(self) -> None:
         try:
@@ -186,6 +181,10 @@ class Job:
             self._analysed = (self._rules, traces)
             self.analysis = analyse(traces, *self._rules)
         return self.analysis
+
+
+def _spawn(work: Callable[[], None]) -> None:
+    threading.Thread(target=work, name="job", daemon=True).start()
 
 
 def _analyse_a_token_trace() -> None:

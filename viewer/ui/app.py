@@ -34,7 +34,7 @@ def run(paths: Sequence[str], encoding: str | None, channel: Channel) -> int:
     window.show()
     QTimer.singleShot(_OFFER_MILLISECONDS, window.workspace.offer_to_be_default)
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: application.quit())
+        signal.signal(number, lambda *_: QTimer.singleShot(0, application.quit))
     status = application.exec()
     channel.close()
     return status

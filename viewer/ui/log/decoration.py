@@ -29,7 +29,7 @@ Token = tuple[int, int, tuple[str, ...]]
 Tool: TypeAlias = "str | Query"  # a lexer's language, or a pattern
 Fact = TypeVar("Fact")
 
-_SECONDS_PER_FRAME = 0.004
+_SECONDS_PER_FRAME = 0.002
 _CHUNK = 400  # characters lexed at a time
 _CHUNK_MARGIN = 120  # so that a token across a chunk's edge is seen whole
 _FACTS_PER_PIECE = 24

@@ -5,7 +5,7 @@ from viewer.analysis.outline import stack_title
 from viewer.analysis.ownership import Ownership
 from viewer.analysis.problems import Standing
 from viewer.analysis.rules import base_name
-from viewer.analysis.wording import frame_location, frame_name, origin_of
+from viewer.analysis.wording import frame_location, frame_name, origin_of, without_preamble
 from viewer.document.selection import Selection
 from viewer.model import Frame, Kind, Language, Note, Role, Stack, Trace
 from viewer.symbols.demangle import demangle, demangling_note
@@ -38,17 +38,14 @@ def problem_row(selection: Selection, shares_title: bool) -> Row:
 
 
 def trace_row(selection: Selection) -> Row:
-    trace = selection.trace
-    text = origin_of(trace, several_files=False)
-    if (
-        not text
-        or trace.kind is not selection.analysis.traces[selection.problem.traces[0]].kind
-        or trace.kind is Kind.COMPILER
-    ):
-        text = shorten_text(trace.title)
-    several_logs = selection.analysis.traces[0].path != selection.analysis.traces[-1].path
+    """Occurrences of one failure go by who had them, and other traces by their titles."""
+    trace, traces = selection.trace, selection.analysis.traces
+    log = base_name(trace.path) if traces[0].path != traces[-1].path else ""
+    is_alike = trace.kind is traces[selection.problem.traces[0]].kind and trace.kind is not Kind.COMPILER
+    who = (origin_of(trace, several_files=False) or log) if is_alike else ""
     line = trace.first_line + 1
-    aside = _location(trace.path, line) if several_logs else f"line {line:,}"
+    aside = f"{log}:{line}" if log and who != log else f"line {line:,}"
+    text = who or shorten_text(without_preamble(trace.title))
     return Row(text, evidence=_doubts(trace), aside=aside, tooltip=trace.message or trace.title)
 
 
