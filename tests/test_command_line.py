@@ -64,3 +64,18 @@ def test_fold_answers_each_line():
 def test_no_display_is_explained(log):
     run = stackfold(log, DISPLAY="", WAYLAND_DISPLAY="", QT_QPA_PLATFORM="")
     assert (run.returncode, "--export" in run.stderr) == (2, True)
+
+
+def test_a_name_after_two_dashes_is_a_file(log, monkeypatch):
+    log.rename(log.with_name("-train.log"))
+    monkeypatch.setenv("PYTHONPATH", os.getcwd())
+    monkeypatch.chdir(log.parent)
+    assert json.loads(stackfold("--export", "json", "--", "-train.log").stdout)["traces"][0]["path"] == "-train.log"
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_gets_one_line(log):
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "viewer", "--export", "text", log]
+        run = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert (run.returncode, run.stderr) == (2, "stackfold: Cannot write the output: no space left on device.\n")

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable
 
 from viewer import __version__
-from viewer.logfile.errors import LogError
+from viewer.logfile.errors import LogError, cause_of
 from viewer.words import printable
 
 _USAGE_ERROR = 2
@@ -16,14 +16,7 @@ _USAGE_ERROR = 2
 def main() -> int:
     # Parsing makes millions of tuples and next to no cycles.
     gc.set_threshold(200_000)
-    parser = _parser()
-    options = parser.parse_intermixed_args()
-    if options.uninstall_desktop and (options.install_desktop or options.make_default):
-        parser.error("--uninstall-desktop goes alone")
-    if options.fold and (options.files or options.export == "markdown"):
-        parser.error("--fold reads names from standard input, and prints text or JSON")
-    if options.export and not options.fold and not options.files:
-        parser.error("--export needs a file, a folder, or - for standard input")
+    options = _options(sys.argv[1:])
     try:
         return _run(options)
     except LogError as error:
@@ -37,6 +30,21 @@ def main() -> int:
         return 130
     finally:
         gc.freeze()  # spares the interpreter's last collection, a tenth of an export's time
+
+
+def _options(arguments: list[str]) -> argparse.Namespace:
+    parser = _parser()
+    # parse_intermixed_args forgets "--", and would take a file named -a.log for a flag.
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    options = parser.parse_intermixed_args(arguments[:end])
+    options.files += arguments[end + 1 :]
+    if options.uninstall_desktop and (options.install_desktop or options.make_default):
+        parser.error("--uninstall-desktop goes alone")
+    if options.fold and (options.files or options.export == "markdown"):
+        parser.error("--fold reads names from standard input, and prints text or JSON")
+    if options.export and not options.fold and not options.files:
+        parser.error("--export needs a file, a folder, or - for standard input")
+    return options
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -118,8 +126,13 @@ def _associate(options: argparse.Namespace) -> int:
 
 def _print(pieces: Iterable[str]) -> None:
     """In UTF-8, whatever the locale."""
-    with open(sys.stdout.fileno(), "w", encoding="utf-8", errors="replace", closefd=False) as output:
-        output.writelines(pieces)
+    try:
+        with open(sys.stdout.fileno(), "w", encoding="utf-8", errors="replace", closefd=False) as output:
+            output.writelines(pieces)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise LogError(f"Cannot write the output: {cause_of(error)}.") from error
 
 
 def _tell(sentence: str) -> None:
