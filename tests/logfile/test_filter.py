@@ -118,15 +118,15 @@ def test_saving_never_overwrites_the_log(opened, path, tmp_path):
     os.link(path, tmp_path / "alias.log")
     for target in (path, tmp_path / "alias.log"):
         with pytest.raises(LogError, match="it is the log itself"):
-            save_text(document.file, ["x"], str(target))
+            save_text([document.file], ["x"], str(target))
     assert path.read_text() == LOG
 
 
 def test_a_save_that_is_cancelled_or_fails_leaves_nothing_behind(opened, tmp_path):
     document = opened(LOG.encode())
     (target := tmp_path / "part.log").write_text("old")
-    save_text(document.file, ["new"], str(target), lambda: True)
+    save_text([document.file], ["new"], str(target), lambda: True)
     with pytest.raises(LogError, match=r"^Cannot save to part\.log: "):
-        save_text(document.file, ["new"], str(tmp_path / "missing" / "part.log"))
+        save_text([document.file], ["new"], str(tmp_path / "missing" / "part.log"))
     assert target.read_text() == "old"
     assert sorted(os.listdir(tmp_path)) == ["job.log", "part.log"]

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from PySide6.QtCore import QPoint
@@ -119,8 +120,12 @@ def test_copying_a_frame_a_stack_and_a_problem(driver):
 
 def test_an_export_is_written_but_never_over_the_log(driver):
     tab = driver.open_text(CRASH)
-    tab.sharing.export(tab.job.paths[0])
-    assert "is the log itself" in driver.workspace.notice.text.text()
+    os.link(tab.job.paths[0], driver.folder / "same.txt")
+    for path in (tab.job.paths[0], str(driver.folder / "same.txt")):
+        driver.workspace.notice.dismiss()
+        tab.sharing.export(path)
+        driver.until(driver.workspace.notice.isVisible)
+        assert "is the log itself" in driver.workspace.notice.text.text()
     tab.sharing.export(str(driver.folder / "report.json"))
     driver.until(lambda: "Exported" in driver.window.status.message.text())
     assert json.loads((driver.folder / "report.json").read_text())["problems"][0]["blame"]["line"] == 41

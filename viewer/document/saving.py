@@ -1,4 +1,4 @@
-"""Writing part of a log to a file of its own."""
+"""Writing part of a log, or a report on it, to a file of its own."""
 
 import os
 from collections.abc import Iterable
@@ -12,17 +12,17 @@ from viewer.logfile.scanning import Cancelled
 
 def save_lines(file: LogFile, lines: LineSet, path: str, cancelled: Cancelled = bool) -> None:
     """Keeps the lines' bytes, colour codes and line ends included. Raises LogError."""
-    _save(file, file.read_runs(lines.runs()), path, cancelled)
+    _save([file], file.read_runs(lines.runs()), path, cancelled)
 
 
-def save_text(file: LogFile, parts: Iterable[str], path: str, cancelled: Cancelled = bool) -> None:
-    _save(file, (part.encode(errors="replace") for part in parts), path, cancelled)
+def save_text(logs: Iterable[LogFile], parts: Iterable[str], path: str, cancelled: Cancelled = bool) -> None:
+    _save(logs, (part.encode(errors="replace") for part in parts), path, cancelled)
 
 
-def _save(file: LogFile, parts: Iterable[bytes | bytearray], path: str, cancelled: Cancelled) -> None:
+def _save(logs: Iterable[LogFile], parts: Iterable[bytes | bytearray], path: str, cancelled: Cancelled) -> None:
     """What the path held stays until the new file is complete."""
     name, target = os.path.basename(path), os.path.realpath(path)
-    if _is_same_file(file.path, target):
+    if any(_is_same_file(log.path, target) for log in logs):
         raise LogError(f"Cannot save to {name}: it is the log itself.")
     if os.path.exists(target) and not os.path.isfile(target):
         raise LogError(f"Cannot save to {name}: it is not a regular file.")

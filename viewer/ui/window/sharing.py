@@ -10,6 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
 from viewer.document.job import Job
+from viewer.logfile.errors import LogError
 from viewer.ui.background import Background
 from viewer.ui.pane import Handlers, Pane
 
@@ -39,9 +40,7 @@ class Sharing(QObject):
         return handlers
 
     def export(self, path: str) -> None:
-        if any(os.path.realpath(path) == os.path.realpath(log) for log in self._job.documents):
-            self.failed.emit(f"{path} is the log itself; choose another name for the export.")
-        elif self._job.analysis:
+        if self._job.analysis:
             writer = Background(self)
             writer.finished.connect(self._written)
             writer.finished.connect(writer.deleteLater)
@@ -66,16 +65,18 @@ class Sharing(QObject):
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    def _write(self, analysis: "Analysis", path: str) -> str | OSError:
+    def _write(self, analysis: "Analysis", path: str) -> str | LogError:
+        from viewer.document.saving import save_text
+
+        logs = [document.file for document in list(self._job.documents.values())]
         try:
-            with open(path, "w", encoding="utf-8", errors="replace") as file:
-                file.writelines(self._render(analysis, _STYLES.get(os.path.splitext(path)[1].lower(), "text")))
-        except OSError as error:
-            return OSError(f"Cannot write {path}: {error.strerror}.")
+            save_text(logs, self._render(analysis, _STYLES.get(os.path.splitext(path)[1].lower(), "text")), path)
+        except LogError as error:
+            return error
         return path
 
-    def _written(self, outcome: str | OSError) -> None:
-        if isinstance(outcome, OSError):
+    def _written(self, outcome: str | LogError) -> None:
+        if isinstance(outcome, LogError):
             self.failed.emit(str(outcome))
         else:
             self._owner.context.announced.emit(f"Exported to {outcome}.")
