@@ -28,8 +28,8 @@ class Job:
         self.documents: dict[str, LogDocument] = {}
         self.analysis: Analysis | None = None
         self.failure = ""  # why the job could not be read
+        self.skipped: list[str] = []  # a sentence for each file of a folder that could not be read
         self._encoding = encoding
-        self._skipped: list[str] = []
         self._rules: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
         self._analysed: object = None
         self._files_left = self._file_count = len(self.paths)
@@ -63,13 +63,8 @@ class Job:
     def line_count(self) -> int:
         return sum(document.file.line_count for document in self._snapshot())
 
-    @property
-    def skipped(self) -> Sequence[str]:
-        """A sentence for each file of a folder that could not be read."""
-        return self._skipped
-
     def notices(self) -> list[str]:
-        return [*self._skipped, *(document.notice for document in self._snapshot() if document.notice)]
+        return [*self.skipped, *(document.notice for document in self._snapshot() if document.notice)]
 
     def read_lines(self, path: str, first: int, count: int) -> list[str]:
         return self.documents[path].file.read_lines(first, count)
@@ -136,7 +131,7 @@ class Job:
         self._files_left = self._file_count = len(files)
         for path in files:
             if self._stopped:
-                self._skipped.append(f"Reading was stopped with {self._files_left:,} files left.")
+                self.skipped.append(f"Reading was stopped with {self._files_left:,} files left.")
                 break
             try:
                 self._add(open_log(path, self._encoding)).load()
@@ -144,11 +139,11 @@ class Job:
                 # A folder may well hold checkpoints and core files.
                 if path in required:
                     raise
-                self._skipped.append(f"Left out of {self.name}: {error}")
+                self.skipped.append(f"Left out of {self.name}: {error}")
             self._files_left -= 1
         self._files_left = 0
         if not self.documents:
-            raise LogError(f"No file could be read. {self._skipped[0]}")
+            raise LogError(f"No file could be read. {self.skipped[0]}")
 
     def _load_files_or_tell(self) -> None:
         try:

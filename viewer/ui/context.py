@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QByteArray, QObject, Qt, Signal
 from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication
 
 from viewer.desktop.settings import Settings, SettingsStore
@@ -50,6 +50,12 @@ class Context(QObject):
             self.announced.emit(f"Settings could not be saved: {error.strerror}.")
         self._update_look()
         self.settings_changed.emit()
+
+    def saved_layout(self, name: str) -> QByteArray:
+        return QByteArray.fromBase64(self.settings.layout.get(name, "").encode())
+
+    def save_layout(self, name: str, state: QByteArray) -> None:
+        self.change_settings(layout={**self.settings.layout, name: bytes(state.toBase64().data()).decode()})
 
     def _update_look(self) -> None:
         colors, font = self._chosen_colors(), self._chosen_font()

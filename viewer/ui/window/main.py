@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QPoint, QSize, Qt, QTimer
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QPaintEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -36,7 +36,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self.workspace)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
-        if not self.restoreGeometry(QByteArray.fromBase64(context.settings.layout.get("window", "").encode())):
+        if not self.restoreGeometry(context.saved_layout("window")):
             self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() * 0.94))
         self._drops.dropped.connect(self.workspace.open_arrival)
         self.workspace.changed.connect(self._show_current)
@@ -71,8 +71,7 @@ class MainWindow(QMainWindow):
                 self._wheel_turn = 0
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        geometry = bytes(self.saveGeometry().toBase64().data()).decode()
-        self.context.change_settings(layout={**self.context.settings.layout, "window": geometry})
+        self.context.save_layout("window", self.saveGeometry())
         self.workspace.shut_down()
 
     def _show_current(self) -> None:

@@ -1,6 +1,6 @@
 """A splitter whose proportions are remembered."""
 
-from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from viewer.ui.context import Context
@@ -15,7 +15,7 @@ class RememberedSplitter(QSplitter):
         self._first_sizes = [share * _SCALE for share in shares.values()]
         for widget in shares:
             self.addWidget(widget)
-        if not self.restoreState(QByteArray.fromBase64(context.settings.layout.get(name, "").encode())):
+        if not self.restoreState(context.saved_layout(name)):
             self.setSizes(self._first_sizes)
         self._pause = QTimer(self, singleShot=True, interval=300)
         self._pause.timeout.connect(self._remember)
@@ -40,5 +40,4 @@ class RememberedSplitter(QSplitter):
         self._pause.start()
 
     def _remember(self) -> None:
-        state = bytes(self.saveState().toBase64().data()).decode()
-        self._context.change_settings(layout={**self._context.settings.layout, self._name: state})
+        self._context.save_layout(self._name, self.saveState())

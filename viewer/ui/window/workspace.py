@@ -122,8 +122,6 @@ class Workspace(Pane):
 
     def shut_down(self) -> None:
         for tab in self._all():
-            tab.job.stop()
-        for tab in self._all():
             tab.close_job()
 
     def _all(self) -> list[JobTab]:
