@@ -3,10 +3,13 @@ import os
 
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QFontMetrics, QGuiApplication
 
-from viewer.model import Place
+from viewer.model import Frame, Place
+from viewer.symbols.names import short_name
+from viewer.ui.tree.delegate import fitted_text
 from viewer.ui.tree.node import PAGE
+from viewer.ui.tree.row import Row
 from viewer.ui.window.welcome import EXAMPLES
 
 CRASH = """\
@@ -184,3 +187,12 @@ def test_the_explorers_old_rows_stay_safe_until_the_new_ones_arrive(driver):
         formulas.add(explorer.lighting.explanation.formula.text)
         row = explorer.tree.indexBelow(row)
     assert "A = B * C - D * E" in formulas
+
+
+def test_a_narrow_row_drops_template_arguments_before_the_functions_name(qapp):
+    name = "WindowMean<Eigen::Map<const Eigen::Matrix<float, -1, -1, 1, -1, -1>, 0, Eigen::Stride<0, 0> > >"
+    row, metrics = Row(short_name(name), frame=Frame(name)), QFontMetrics(qapp.font())
+    for width in range(metrics.horizontalAdvance("WindowMean<…>") + 40, 600):
+        text = fitted_text(row, metrics, width)
+        assert text.startswith("WindowMean")
+        assert metrics.horizontalAdvance(text) <= width

@@ -13,9 +13,23 @@ from viewer.words import printable
 _MARK_WIDTH = 16
 _GAP = 8
 _CHIP_PADDING = 5
+_FEWEST_CHARACTERS = 8
 _CORNERS = {Mark.WARNING: ((0, -0.9), (1, 0.8), (-1, 0.8)), Mark.BLAMED: ((0, -1), (1, 0), (0, 1), (-1, 0))}
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+
+
+def fitted_text(row: Row, metrics: QFontMetrics, width: int) -> str:
+    """A function's name sheds its template arguments before any of its own letters."""
+    text = row.text
+    if not (row.frame and row.frame.function):
+        return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+    characters = len(text)
+    # Letters differ in width, so a guess at how many fit can be too high. The advance is rounded, hence ">=".
+    while (taken := metrics.horizontalAdvance(text)) >= max(width, 1) and characters > _FEWEST_CHARACTERS:
+        characters = max(min(characters - 1, len(text) * width // taken), _FEWEST_CHARACTERS)
+        text = printable(short_name(row.frame.function, row.frame.bindings, characters))
+    return metrics.elidedText(text, Qt.TextElideMode.ElideLeft, width)
 
 
 class RowDelegate(QStyledItemDelegate):
@@ -58,14 +72,7 @@ class RowDelegate(QStyledItemDelegate):
         font = QFont(base)
         font.setBold(row.tone is Tone.STRONG)
         metrics = QFontMetrics(font)
-        text, elide = row.text, Qt.TextElideMode.ElideRight
-        if row.frame and row.frame.function and metrics.horizontalAdvance(text) > space.width():
-            fitting = len(text) * space.width() // metrics.horizontalAdvance(text)
-            text, elide = (
-                short_name(row.frame.function, row.frame.bindings, max(fitting, 8)),
-                Qt.TextElideMode.ElideLeft,
-            )
-        text = metrics.elidedText(printable(text), elide, space.width())
+        text = fitted_text(row, metrics, space.width())
         colors = self._context.colors
         painter.setFont(font)
         painter.setPen(QColor(colors.muted if row.tone is Tone.QUIET else colors.text))
