@@ -489,3 +489,12 @@ def test_a_pure_virtual_call_is_the_title_of_its_abort():
 def test_an_exception_with_no_message_takes_none_from_the_next_line():
     (trace,) = read([*PYTHON[:-1], "threading.BrokenBarrierError", "step 4 loss=0.25"])
     assert (trace.title, trace.message) == ("threading.BrokenBarrierError",) * 2
+
+
+def test_a_traceback_longer_than_one_run_keeps_each_frame_with_its_source_and_line():
+    # With three lines to a frame, the runs end at every place within one.
+    entries = "".join(f'  File "deep.py", line {n}, in f{n}\n    f{n + 1}()\n    ^^^^\n' for n in range(1, 201))
+    (trace,) = traces_in(f"Traceback (most recent call last):\n{entries}ValueError: deep\n")
+    (stack,) = trace.stacks
+    assert [(frame.line, frame.source) for frame in stack.frames] == [(n, f"f{n + 1}()") for n in range(200, 0, -1)]
+    assert stack.log_lines == tuple(range(598, 0, -3))

@@ -32,7 +32,7 @@ def clean(texts: list[str], numbers: Sequence[int]) -> Rows:
         if is_needed(joined):
             before, (texts, numbers) = texts, step(texts, numbers)
             joined = joined if texts is before else _searchable(texts)
-    return texts, list(numbers)
+    return texts, numbers
 
 
 def _searchable(texts: list[str]) -> Str:

@@ -1,10 +1,10 @@
 """What a parser reads from: the clean lines of one process, without their prefixes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import compress, count
 from typing import Any, Self
 
-from viewer.model import Frame, Kind, Language, Role, Stack, Trace
+from viewer.model import Frame, Kind, Language, Note, Pairs, Role, Severity, Stack, Trace
 from viewer.parsing.lines import Anchor, Lines
 from viewer.parsing.prefixes import is_log_line
 from viewer.words import clipped
@@ -14,6 +14,7 @@ PATIENCE = 10
 MAX_CHATTER = 100
 MAX_TITLE_LENGTH = 300
 _MAX_LINES_EARLIER = 200
+_LONGEST_RUN = 100
 
 
 def shortened(title: str) -> str:
@@ -51,8 +52,7 @@ class Cursor:
         if self._missed > self.patience and not self._outlast_chatter():
             raise StopIteration
         index = self._index + 1
-        is_free = index < self._size and not self._claimed[index]
-        if not is_free and (index := self._claimed.find(0, index)) < 0:
+        if (index >= self._size or self._claimed[index]) and (index := self._claimed.find(0, index)) < 0:
             self.ran_out = True
             raise StopIteration
         self._index = index
@@ -83,10 +83,23 @@ class Cursor:
         self.taken.append(self._index)
         return self._lines.numbers[self._index]
 
+    def following(self) -> list[str]:
+        """Some of the lines straight after the current one, for a parser to look at many at once."""
+        start = self._index + 1
+        stop = self._claimed.find(1, start, start + _LONGEST_RUN)
+        return self._texts[start : start + _LONGEST_RUN if stop < 0 else stop]
+
+    def take_with(self, following: int) -> Sequence[int]:
+        """Take the current line and so many of `following()`, and return their lines in the log."""
+        start, stop = self._index, self._index + following + 1
+        self._index, self._missed = stop - 1, 0.0
+        self.taken += range(start, stop)
+        return self._lines.numbers[start:stop]
+
     def back(self) -> None:
         """Have the next step give the current line again."""
         self._index -= 1
-        self._missed = max(0, self._missed - 1)
+        self._missed = self._missed - 1.0 if self._missed > 1.0 else 0.0
 
     def rewind(self) -> None:
         """Go back to just after the last line taken, with fresh patience."""
@@ -108,8 +121,8 @@ class Cursor:
 
     def behind(self, limit: int) -> list[str]:
         """Up to `limit` lines before the first, nearest first, as far back as the previous trace."""
-        stop = max(self._claimed.rfind(1, max(0, self._start - limit), self._start) + 1, self._start - limit)
-        return self._texts[stop : self._start][::-1]
+        furthest = self._start - limit if self._start > limit else 0
+        return self._texts[self._claimed.rfind(1, furthest, self._start) + 1 or furthest : self._start][::-1]
 
     def take_behind(self, position: int) -> int:
         """Take `behind(…)[position]`, and return its line in the log."""
@@ -159,14 +172,28 @@ class Cursor:
         anchors = self._lines.anchors[self._index]
         return bool(anchors) and anchors[0].is_heading and not anchors[0].format.last_resort and self.is_foreign
 
-    def trace(self, kind: Kind, title: str, message: str = "", stacks: tuple[Stack, ...] = (), **more: Any) -> Trace:
-        """A trace over the lines taken since the last one. `more` sets other fields, `format` among them."""
-        indexes = self.taken[self._reported :] or self.taken[-1:] or [self._start]
+    def trace(
+        self,
+        kind: Kind,
+        title: str,
+        message: str = "",
+        stacks: tuple[Stack, ...] = (),
+        *,
+        format: str = "",
+        severity: Severity = Severity.ERROR,
+        origin: str = "",
+        rank: int | None = None,
+        notes: tuple[Note, ...] = (),
+        details: Pairs = (),
+        truncated: bool = False,
+        uncertain: bool = False,
+    ) -> Trace:
+        """A trace over the lines taken since the last one."""
+        indexes = sorted(self.taken[self._reported :]) or self.taken[-1:] or [self._start]
         self._reported = len(self.taken)
-        numbers = self._lines.numbers
-        name = more.pop("format", self._format_name)
-        first, last = numbers[min(indexes)], numbers[max(indexes)]
-        return Trace(self._path, name, kind, shortened(title), message, first, last, stacks, **more)
+        head = self._path, format or self._format_name, kind, shortened(title), message
+        span = self._lines.numbers[indexes[0]], self._lines.numbers[indexes[-1]]
+        return Trace._make((*head, *span, stacks, severity, origin, rank, notes, details, truncated, uncertain))
 
 
 class StackDraft:
@@ -184,6 +211,10 @@ class StackDraft:
         self.frames.append(frame)
         self.log_lines.append(log_line)
 
+    def extend(self, frames: Iterable[Frame], log_lines: Iterable[int]) -> None:
+        self.frames += frames
+        self.log_lines += log_lines
+
     def amend(self, **fields: Any) -> None:
         """Set fields of the last frame from a line that follows it."""
         self.frames[-1] = self.frames[-1]._replace(**fields)
@@ -196,4 +227,4 @@ class StackDraft:
 
 def built(*drafts: StackDraft, outermost_first: bool = False) -> tuple[Stack, ...]:
     """The stacks of those drafts that have frames."""
-    return tuple(draft.build(outermost_first=outermost_first) for draft in drafts if draft.frames)
+    return tuple([draft.build(outermost_first=outermost_first) for draft in drafts if draft.frames])

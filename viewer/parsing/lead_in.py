@@ -68,8 +68,10 @@ def error_lines(lines: Lines, start: int) -> list[int]:
         if lines.claimed[index] or len(between) > MAX_GAP:
             break
         if _is_error(text):
-            found += [*(other for other in between if _goes_on(lines.texts[other])), index]
-            between = []
+            if between:
+                found += [other for other in between if _goes_on(lines.texts[other])]
+                between = []
+            found.append(index)
         elif lines.anchors[index]:
             break
         elif text:
@@ -84,7 +86,7 @@ class StrayErrors:
         self._stream_count = len(streams)
         self._by_origin: dict[str, list[tuple[int, int, Lines]]] = defaultdict(list)
         for stream in streams:
-            for index in stream.free_anchors():
+            for index in stream.free_anchors() if 0 in stream.claimed else ():
                 if _is_error(stream.texts[index]):
                     origin = split_prefix(stream.whole[index])[1]
                     insort(self._by_origin[origin], (stream.numbers[index], index, stream), key=itemgetter(0))

@@ -11,7 +11,7 @@ ZEROS = str.maketrans("123456789", "0" * 9)
 _HEX_ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
 
 
-def encoded(texts: list[str]) -> bytes:
+def encoded(texts: Sequence[str]) -> bytes:
     return ("\n".join(texts) + "\n").encode(errors="replace")
 
 
@@ -39,7 +39,9 @@ Anchors = tuple[Anchor, ...]  # those of one line, leftmost first
 class Lines:
     """Parallel lists with an entry per line, since an object per line would cost more than parsing it."""
 
-    def __init__(self, padded: list[str], numbers: Sequence[int], anchors: list[Anchors], whole: Sequence[str]) -> None:
+    def __init__(
+        self, padded: Sequence[str], numbers: Sequence[int], anchors: Sequence[Anchors], whole: Sequence[str]
+    ) -> None:
         self.padded = padded  # with their trailing blanks, which matter where a line was wrapped
         self.texts = list(map(str.rstrip, padded))
         self.numbers = numbers  # in the log; lines that were escaped inside one line share its number
@@ -48,18 +50,19 @@ class Lines:
         self.process = ""  # the fields of the prefix that tell this stream from the others
         self.claimed = bytearray(len(padded))  # 1 where a trace took the line
 
-    def select(self, indexes: Sequence[int], padded: list[str]) -> "Lines":
+    def select(self, indexes: Sequence[int], padded: Sequence[str]) -> "Lines":
         """Some of the lines, with their texts taken from `padded`."""
         pick = itemgetter(*indexes) if len(indexes) > 1 else lambda items: [items[index] for index in indexes]
-        return Lines(list(pick(padded)), pick(self.numbers), list(pick(self.anchors)), pick(self.whole))
+        return Lines(pick(padded), pick(self.numbers), pick(self.anchors), pick(self.whole))
 
     def free_anchors(self) -> Iterator[int]:
         """The indexes of the recognised lines that are not claimed by the time they are reached."""
         return filterfalse(self.claimed.__getitem__, compress(count(), self.anchors))
 
     def claim(self, indexes: Sequence[int]) -> None:
+        claimed = self.claimed
         for index in indexes:
-            self.claimed[index] = 1
+            claimed[index] = 1
 
     def is_first_piece(self, index: int) -> bool:
         """Whether a format recognises the line from its start. The tail of a path can pass for a whole one."""

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import compress, count, filterfalse, groupby, islice, pairwise, repeat
+from collections.abc import Iterable, Iterator
+from itertools import compress, count, groupby, islice, pairwise, repeat
 from operator import itemgetter, ne, not_
 from string import ascii_letters
+from typing import NamedTuple
 
 from viewer.parsing.lines import Anchors, Lines
 from viewer.parsing.prefixes import is_log_line, origin_in, split_prefix
@@ -15,101 +16,117 @@ from viewer.parsing.shapes import infer_shapes
 _ADOPTION_REACH = 64
 _SAMPLE_SIZE = 64
 
-Key = tuple[Hashable, ...]
-Matches = dict[int, re.Match[str]]  # by index, ascending
+Key = tuple[str, ...]
+Fields = tuple[str, ...]
+
+
+class Peeled(NamedTuple):
+    """Lines that have a prefix, in their order."""
+
+    indexes: list[int]
+    fields: list[Fields]
+    rests: list[str]
 
 
 def split_streams(passage: Lines) -> list[Lines]:
     shapes = infer_shapes(passage)
     if not shapes:
         return [passage]
-    groups = _match(passage, shapes)
-    # What only one line has in front of it is no prefix, but the rest of some other output.
-    unfit = {shape for shape in shapes if len(groups[shape.groups]) == 1}
-    if unfit := unfit.union(_frame_numbers_among_others(passage, shapes, groups)):
-        groups = _match(passage, [shape for shape in shapes if shape not in unfit])
-    peeled = list(passage.padded)
-    keys: list[Key] = [()] * len(peeled)
-    shared: dict[str, str] = {}  # processes repeat one another's lines, and one copy is quicker to look up
-    for matches in groups.values():
-        for index, end, key in zip(matches, map(re.Match.end, matches.values()), _keys(passage, matches), strict=False):
-            text = peeled[index][end:]
-            peeled[index] = shared.setdefault(text, text)
-            keys[index] = key
-    if all(len(matches) < len(keys) for matches in groups.values()):
+    by_shape = _peel(passage, shapes)
+    if unfit := set(_unfit_shapes(passage, by_shape)):
+        by_shape = _peel(passage, [shape for shape in shapes if shape not in unfit])
+    # Shapes with as many fields are judged together, since one process may print several.
+    groups = [_merged(by_shape, fields) for fields in dict.fromkeys(shape.groups for shape in by_shape)]
+    rests = list(passage.padded)
+    keys: list[Key] = [()] * len(rests)
+    for group in groups:
+        for index, rest, key in zip(group.indexes, group.rests, _keys(passage, group), strict=False):
+            rests[index], keys[index] = rest, key
+    if all(len(group.indexes) < len(keys) for group in groups):
         _adopt_first_lines(passage, keys)
-        _adopt_message_heads(peeled, keys)
+        _adopt_message_heads(rests, keys)
     members: dict[Key, list[int]] = defaultdict(list)
     for index, key in enumerate(keys):
         members[key].append(index)
-    streams = [passage.select(indexes, peeled) for indexes in members.values()]
+    streams = [passage.select(indexes, rests) for indexes in members.values()]
     for stream, key in zip(streams, members, strict=True):
-        stream.process = " ".join(map(str, key[1:]))
+        stream.process = " ".join(key[1:])
     return streams
 
 
-def _match(lines: Lines, shapes: list[re.Pattern[str]]) -> dict[int, Matches]:
-    """Each line's prefix, by the first shape that fits and leaves what a format recognised.
-
-    Shapes with as many fields are kept and judged together, since one process may print several.
-    """
-    groups: dict[int, Matches] = {}
-    free: Sequence[int] = range(len(lines.texts))
-    texts, anchors = lines.texts, lines.anchors
+def _peel(lines: Lines, shapes: list[re.Pattern[str]]) -> dict[re.Pattern[str], Peeled]:
+    """Each line by the first shape that fits and leaves what a format recognised."""
+    by_shape = {}
+    free: Iterable[tuple[int, str, str, Anchors]] = zip(count(), lines.texts, lines.padded, lines.anchors)
+    # Processes repeat one another's lines and their own prefixes, and one copy is quicker to look up.
+    same_fields: dict[Fields, Fields] = {}
+    same_rests: dict[str, str] = {}
     for shape in shapes:
-        matches = {
-            index: found
-            for index, text, own, found in zip(free, texts, anchors, map(shape.match, texts), strict=True)
-            if found and (not own or len(text) - found.end() >= own[0].length or own[0].format.last_resort)
-        }
-        free = list(filterfalse(matches.__contains__, free)) if len(matches) < len(free) else []
-        texts, anchors = [lines.texts[index] for index in free], [lines.anchors[index] for index in free]
-        earlier = groups.get(shape.groups)
-        groups[shape.groups] = dict(sorted((earlier | matches).items())) if earlier and matches else earlier or matches
-    return groups
+        indexes, fields, rests = by_shape[shape] = Peeled([], [], [])
+        others = []
+        for index, text, padded, own in free:
+            found = shape.match(text)
+            if not found or (own and len(text) - found.end() < own[0].length and not own[0].format.last_resort):
+                others.append((index, text, padded, own))
+                continue
+            values, rest = found.groups(), padded[found.end() :]
+            indexes.append(index)
+            fields.append(same_fields.setdefault(values, values))
+            rests.append(same_rests.setdefault(rest, rest))
+        free = others
+    return by_shape
 
 
-def _frame_numbers_among_others(
-    lines: Lines, shapes: list[re.Pattern[str]], groups: dict[int, Matches]
-) -> Iterator[re.Pattern[str]]:
-    """The shapes that end in a frame's number where another shape's last field would have it taken for a process."""
-    for shape in shapes:
-        if shape.groups - 1 in groups and sum(other.groups == shape.groups for other in shapes) > 1:
-            own = (found for index, found in groups[shape.groups].items() if found.re is shape and lines.anchors[index])
-            if _counts_frames((found[shape.groups], found) for found in own):
-                yield shape
+def _merged(by_shape: dict[re.Pattern[str], Peeled], field_count: int) -> Peeled:
+    parts = [peeled for shape, peeled in by_shape.items() if shape.groups == field_count and peeled.indexes]
+    if len(parts) < 2:
+        return parts[0] if parts else Peeled([], [], [])
+    rows = sorted(row for part in parts for row in zip(*part, strict=True))
+    return Peeled(*map(list, zip(*rows, strict=True)))
 
 
-def _keys(lines: Lines, matches: Matches) -> Iterator[Key]:
+def _unfit_shapes(lines: Lines, by_shape: dict[re.Pattern[str], Peeled]) -> Iterator[re.Pattern[str]]:
+    field_counts = [shape.groups for shape in by_shape]
+    for shape, peeled in by_shape.items():
+        # What only one line has in front of it is no prefix, but the rest of some other output.
+        is_lone = sum(len(each.indexes) for other, each in by_shape.items() if other.groups == shape.groups) == 1
+        # Another shape's last field would have a frame's number taken for a process.
+        has_rival = shape.groups - 1 in field_counts and field_counts.count(shape.groups) > 1
+        if is_lone or (has_rival and _counts_frames(lines, peeled, -1)):
+            yield shape
+
+
+def _keys(lines: Lines, peeled: Peeled) -> Iterator[Key]:
     """Whose each line is: the number of its fields, and those that name a process rather than count or measure."""
-    first = next(iter(matches.values()), None)
-    if not first or not first.re.groups:
-        return repeat(())
-    columns = [list(map(itemgetter(group), matches.values())) for group in range(1, first.re.groups + 1)]
-    anchors = [lines.anchors[index] for index in matches]
-    headings = [line[0].is_heading for line in filter(None, anchors)]
+    field_count = len(peeled.fields[0]) if peeled.fields else 0
     # A number that only counts frames does not set them apart from their heading.
-    if len(columns) == 1 and _counts_frames(compress(zip(columns[0], matches.values(), strict=True), anchors)):
+    if not field_count or (field_count == 1 and _counts_frames(lines, peeled, 0)):
         return repeat(())
-    chosen: list[Sequence[str]] = []
-    for variety, column in sorted((len(set(column)), column) for column in columns):
-        if variety == 1:
-            continue
-        if _holds_ranks(column, matches) or (
-            _names_processes(list(zip(*chosen, column, strict=True)) if chosen else column, anchors, headings)
-            and not _counts_frames(compress(zip(column, matches.values(), strict=True), anchors))
+    distinct = list(dict.fromkeys(peeled.fields))
+    columns = sorted((len(set(column)), column, at) for at, column in enumerate(zip(*distinct, strict=True)))
+    chosen: list[int] = []
+    for variety, _, at in columns:
+        if variety > 1 and (
+            _holds_ranks(lines, peeled, at)
+            or (_names_processes(lines, peeled, [*chosen, at]) and not _counts_frames(lines, peeled, at))
         ):
-            chosen.append(column)
-    return zip(repeat(len(columns)), *chosen)
+            chosen.append(at)
+    keys = {fields: (str(field_count), *[fields[at] for at in chosen]) for fields in distinct}
+    return map(keys.__getitem__, peeled.fields)
 
 
-def _holds_ranks(column: Sequence[str], matches: Matches) -> bool:
+def _holds_ranks(lines: Lines, peeled: Peeled, field: int) -> bool:
     """A well-known prefix says so itself, even where too few lines are there to show it."""
-    sample = islice(zip(column, matches.values(), strict=True), _SAMPLE_SIZE)
-    return all(value.lstrip(ascii_letters) == str(origin_in(found[0]).rank) for value, found in sample)
+    return all(
+        fields[field].lstrip(ascii_letters) == str(origin_in(lines.padded[index].removesuffix(rest)).rank)
+        for index, fields, rest in islice(zip(*peeled, strict=True), _SAMPLE_SIZE)
+    )
 
 
-def _names_processes(keys: Sequence[Hashable], anchors: list[Anchors], headings: list[bool]) -> bool:
+def _names_processes(lines: Lines, peeled: Peeled, fields: list[int]) -> bool:
+    keys = list(map(itemgetter(*fields), peeled.fields))
+    anchors = list(map(lines.anchors.__getitem__, peeled.indexes))
+    headings = [line[0].is_heading for line in filter(None, anchors)]
     anchored_keys = list(compress(keys, anchors))
     starts_with_heading = dict(zip(reversed(anchored_keys), reversed(headings), strict=True))
     if sum(map(starts_with_heading.__contains__, keys)) < 2 * len(starts_with_heading):
@@ -123,27 +140,25 @@ def _names_processes(keys: Sequence[Hashable], anchors: list[Anchors], headings:
     return sum(1 for _ in groupby(filter(starts_with_heading.__contains__, keys))) > len(starts_with_heading)
 
 
-def _counts_frames(fields: Iterator[tuple[str, re.Match[str]]]) -> bool:
+def _counts_frames(lines: Lines, peeled: Peeled, field: int) -> bool:
     """Ranks that take turns count upwards too, but they print much the same line."""
-    pairs = list(islice(pairwise(fields), _SAMPLE_SIZE))
+    anchored = ((fields[field], rest) for index, fields, rest in zip(*peeled, strict=True) if lines.anchors[index])
+    pairs = list(islice(pairwise(anchored), _SAMPLE_SIZE))
     steps = sum(
-        value.isdecimal()
-        and len(value) < 10
-        and next_value == str(int(value) + 1)
-        and _words(match) != _words(next_match)
-        for (value, match), (next_value, next_match) in pairs
+        value.isdecimal() and len(value) < 10 and next_value == str(int(value) + 1) and _words(rest) != _words(later)
+        for (value, rest), (next_value, later) in pairs
     )
     return steps > 2 and steps > 0.65 * len(pairs)
 
 
-def _words(match: re.Match[str]) -> str:
-    return re.sub(r"0x\w+|\d+", "", match.string[match.end() :])
+def _words(text: str) -> str:
+    return re.sub(r"0x\w+|\d+", "", text.rstrip())
 
 
 def _adopt_first_lines(lines: Lines, keys: list[Key]) -> None:
     """Move a trace's first line to the stream of the rest, where its prefix is missing or has grown."""
     anchored = list(compress(range(len(keys)), lines.anchors))
-    field_counts = [key[0] if key else 0 for key in map(keys.__getitem__, anchored)]
+    field_counts = [key[0] if key else "" for key in compress(keys, lines.anchors)]
     seen: set[Key] = set()
     done = 0
     # Only the lines shortly before another kind of prefix can be in need of it.
@@ -171,7 +186,7 @@ def _may_share_process(lines: Lines, first: int, second: int) -> bool:
 
 def _adopt_message_heads(texts: list[str], keys: list[Key]) -> None:
     """A logger puts its prefix on the first line of a message only, so that line goes with those that have none."""
-    for index in compress(range(1, len(keys)), map(not_, keys[1:])):
+    for index in compress(count(1), map(not_, keys[1:])):
         if keys[index - 1] and texts[index].strip() and not is_log_line(texts[index]) and is_log_line(texts[index - 1]):
             keys[index - 1] = ()
 

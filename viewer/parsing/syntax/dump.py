@@ -1,9 +1,9 @@
 """The plan that most native reports share: headings, then frames, perhaps in sections, with facts in between."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from viewer.model import Frame, Kind, Role, Trace
 from viewer.parsing.cursor import PATIENCE, Cursor, StackDraft, built
@@ -15,6 +15,7 @@ Numbered = tuple[int | None, Frame]  # a frame with the number that the tool gav
 _MAX_OPEN_STACKS = 64
 # For other signals, the address field holds the sender's ids.
 _FAULTS = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL")
+_LEADING_ZEROS = re.compile(r"x0+\B")
 
 
 class Layout(NamedTuple):
@@ -55,32 +56,35 @@ class Dump:
     def frames(self) -> list[Frame]:
         return self.stacks[0].frames if self.stacks else []
 
-    def trace(self, kind: Kind, title: str, *, truncated: bool = False, **more: Any) -> Trace:
+    def trace(
+        self, kind: Kind, title: str, message: str | None = None, *, format: str = "", truncated: bool = False
+    ) -> Trace:
         if kind is Kind.DUMP:
             for stack in self.stacks:
                 stack.role = Role.THREAD
         return self._cursor.trace(
             kind,
             title,
-            more.pop("message", "\n".join(self.facts)),
+            "\n".join(self.facts) if message is None else message,
             built(*self.stacks, outermost_first=self._layout.outermost_first),
+            format=format,
             origin=f"pid {self.details['pid']}" if "pid" in self.details else "",
             details=tuple(self.details.items()),
             truncated=truncated or self.gaps or not self.stacks,
             uncertain=self.uncertain,
-            **more,
         )
 
-    def crash(self, title: str = "", **more: Any) -> Trace:
+    def crash(self, title: str = "", message: str | None = None, *, format: str = "", truncated: bool = False) -> Trace:
         """Titled by the signal if there is one, else by `title`. With neither, nothing says that it failed."""
         if signal := signal_in(self.details.pop("signal", "")):
             self.details["signal"] = title = signal
         if signal not in _FAULTS:
             self.details.pop("fault address", None)
         elif address := self.details.get("fault address"):
-            self.details["fault address"] = address = "0x0" if address == "(nil)" else re.sub(r"x0+\B", "x", address)
+            self.details["fault address"] = address = "0x0" if address == "(nil)" else _LEADING_ZEROS.sub("x", address)
             title += f" (@{address})"
-        return self.trace(Kind.CRASH if title else Kind.DUMP, title or "Backtrace", **more)
+        kind = Kind.CRASH if title else Kind.DUMP
+        return self.trace(kind, title or "Backtrace", message, format=format, truncated=truncated)
 
     def _read(self) -> None:
         cursor, parse = self._cursor, self._layout.frame
@@ -100,13 +104,20 @@ class Dump:
                     stack := self._choose(number, frame)
                 ):
                     break
-                stack.add(frame, cursor.take())
+                frames = [frame, *self._unnumbered_following()] if number is None and self.headings else [frame]
+                stack.extend(frames, cursor.take_with(len(frames) - 1))
                 if between:
                     between, self._overtaken = [], False
             elif self._read_other(text):
                 between.append(text)
             else:
                 break
+
+    def _unnumbered_following(self) -> Iterator[Frame]:
+        for numbered in map(self._layout.frame, map(str.lstrip, self._cursor.following())):
+            if not numbered or numbered[0] is not None:
+                return
+            yield numbered[1]
 
     def _is_from_other_report(self, number: int | None) -> bool:
         """Formats share frame syntaxes, so a frame of another goes on with a stack only by its number."""
@@ -186,8 +197,9 @@ class Dump:
 
     def _note(self, found: re.Match[str]) -> None:
         """A line with something to say is kept for the message."""
-        if found.lastindex:
-            self.facts.append(found.string[found.start() :])
+        if not found.lastindex:
+            return
+        self.facts.append(found.string[found.start() :])
         for name, value in found.groupdict().items():
             if value:
                 self.details.setdefault(_detail_named(name), value)

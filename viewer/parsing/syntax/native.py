@@ -95,10 +95,9 @@ def split_location(text: str) -> tuple[str | None, int | None, int | None]:
 
 def stops_short(frames: Sequence[Frame]) -> bool:
     """Whether a stack ends in a named function that no thread starts in."""
-    if not frames:
-        return True
-    names = [frame.function for frame in frames[-3:]]
-    return names[-1] is not None and not any(name and _ROOTS.match(name) for name in names)
+    if frames and frames[-1].function is None:
+        return False
+    return not any(frame.function and _ROOTS.match(frame.function) for frame in frames[:-4:-1])
 
 
 def starts_again(frames: Sequence[Frame], frame: Frame) -> bool:
@@ -113,7 +112,7 @@ def starts_again(frames: Sequence[Frame], frame: Frame) -> bool:
 
 def with_location(frame: Frame, text: str) -> Frame | None:
     """The frame completed by a line that holds only its location."""
-    found = None if frame.file else _LOCATION_LINE.fullmatch(text)
+    found = _LOCATION_LINE.fullmatch(text) if text[-1:].isdigit() and not frame.file else None
     if not found:
         return None
     file, line, column = split_location(found[1])

@@ -47,14 +47,14 @@ def read_chain(cursor: Cursor, frame_reader: FrameReader = read_frames) -> Itera
         headings += 1
     cursor.rewind()
     has_heading = headings > 0
-    is_plain = 'File "' in (cursor.peek() or "")
+    is_plain = not has_heading and 'File "' in (cursor.peek() or "")
     reader = _Reader(cursor, frame_reader)
     is_whole = reader.read(has_heading=has_heading)
     chain = reader.chain
-    if not any(raised.frames or raised.attached or (raised.lines and has_heading) for raised in chain):
+    if not (chain[0].frames or any(each.frames or each.attached or (each.lines and has_heading) for each in chain)):
         return
     before = "".join(cursor.behind(1)) + cursor.front
-    severity = Severity.WARNING if _was_survived(chain, before) else Severity.ERROR
+    severity = Severity.WARNING if before and _was_survived(chain, before) else Severity.ERROR
     if not has_heading and len(chain) == 1 and not chain[0].lines and not chain[0].attached:
         chain[0].role = Role.THREAD
         # One frame in IPython's or rich's form could be a sentence, and pytest's summary quotes a syntax error's place.

@@ -1,7 +1,9 @@
 """Reads the frames of one traceback, with their source lines."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import compress, takewhile
+from typing import NamedTuple
 
 from viewer.model import Frame, Role
 from viewer.parsing.cursor import Cursor, StackDraft
@@ -12,7 +14,7 @@ from viewer.parsing.syntax.native import FRAME_CACHE_SIZE
 _NATIVE_FILES = (".cc", ".h", ".cpp", ".cu", ".hpp")
 _ENDS = frozenset((Part.HEADING, Part.LINK, Part.MEMBER, Part.GROUP_END, Part.THREAD))
 _NEVER_SOURCE = _ENDS | {Part.OMITTED}
-_FRAME, _ARROW = Part.FRAME, Part.ARROW  # tested for on every line, and an enum is slow to look into
+_FRAME, _ARROW, _HEADING, _TEXT = Part.FRAME, Part.ARROW, Part.HEADING, Part.TEXT  # an enum is slow to look into
 _LOOK_AHEAD = 7
 # Carets, and the numbered lines around IPython's arrow.
 _DECORATION = re.compile(r"[~^ ]+$|\d+(?: |$)|\(\.\.\.\)")
@@ -31,15 +33,17 @@ def read_frames(cursor: Cursor, stack: StackDraft) -> None:
     for text in cursor:
         line = classify(text)
         # Another process's output, or a source line, may lack its line end.
-        if 'File "' in text and line.part is Part.TEXT:
-            line = classify(cursor.own_text or text)
+        if line.part is _TEXT and 'File "' in text:
+            line = classify(text := cursor.own_text or text)
         part = line.part
         if part is _FRAME:
-            log_line = cursor.take()
-            # TVM closes its C++ frames with the place of the failed check.
-            if line.frame.function or not (line.frame.file or "").endswith(_NATIVE_FILES):
-                stack.add(line.frame, log_line)
-            above, wants_source, wants_arrow = line, True, True
+            texts = text, *takewhile(partial(_goes_on, line.indent), cursor.following())
+            frames, starts, wants_source = _read_run(texts)
+            stack.extend(frames, compress(cursor.take_with(len(texts) - 1), starts))
+            above, wants_arrow = line, True
+        elif part is _HEADING and not stack.frames:
+            has_heading = True
+            cursor.take()
         elif part is _ARROW:
             # Markdown may have swallowed the frame's own line, as in `<ipython-input-3> in <module>`.
             if not (wants_arrow and stack.frames):
@@ -47,22 +51,53 @@ def read_frames(cursor: Cursor, stack: StackDraft) -> None:
             stack.amend(line=line.frame.line, source=line.frame.source)
             wants_source = wants_arrow = False
             cursor.take()
-        elif above and 0 < above.indent < line.indent and part not in _NEVER_SOURCE:
+        elif above and _is_under(above.indent, line):
             if wants_source and stack.frames:
                 stack.frames[-1] = _with_source(stack.frames[-1], line.text)
             wants_source = False
             cursor.take()
         elif part is Part.BLANK and stack.role is Role.CREATION and above:
             above = None  # the message goes on after such a stack, and may be indented too
-        elif part is Part.HEADING and not stack.frames:
-            has_heading = True
-            cursor.take()
         elif part in _ENDS or _is_exception(cursor, line) or _is_native(cursor, line, bare=has_heading and not above):
             cursor.back()
             return
         elif _add_other(cursor, stack, line, wants_source=wants_source and above is not None and not above.indent):
             wants_source = False
     cursor.rewind()
+
+
+def _is_under(indent: int, line: Line) -> bool:
+    return 0 < indent < line.indent and line.part not in _NEVER_SOURCE
+
+
+@lru_cache(FRAME_CACHE_SIZE)
+def _goes_on(indent: int, text: str) -> bool:
+    """Whether a line plainly is the next frame, or stands under one."""
+    line = classify(text)
+    if line.part is _FRAME:
+        return line.indent == indent
+    return _is_under(indent, line) and line.part is not _ARROW and 'File "' not in text
+
+
+class _Run(NamedTuple):
+    frames: tuple[Frame, ...]
+    starts: tuple[bool, ...]  # whether each line starts one of them
+    wants_source: bool
+
+
+@lru_cache(256)
+def _read_run(texts: tuple[str, ...]) -> _Run:
+    """Frames that no other line interrupts. Most processes of a job print the same."""
+    frames: list[Frame] = []
+    starts: list[bool] = []
+    for part, text, _, frame in map(classify, texts):
+        if part is not _FRAME and starts[-1]:
+            frames[-1] = _with_source(frames[-1], text)
+        # TVM closes its C++ frames with the place of the failed check.
+        starts.append(part is _FRAME and bool(frame.function or not (frame.file or "").endswith(_NATIVE_FILES)))
+        if starts[-1]:
+            frames.append(frame)
+    return _Run(tuple(frames), tuple(starts), starts[-1])
 
 
 @lru_cache(FRAME_CACHE_SIZE)

@@ -1,9 +1,8 @@
 """One exception of a Python trace, and the trace that several of them make."""
 
 import re
-from typing import Any
 
-from viewer.model import GROUP_ENDINGS, Kind, Language, Pairs, Role, Stack, Trace
+from viewer.model import GROUP_ENDINGS, Kind, Language, Pairs, Role, Severity, Stack, Trace
 from viewer.parsing.cursor import Cursor, StackDraft, built
 from viewer.parsing.formats import frameworks
 from viewer.parsing.formats.python.frames import CREATED_AT, NATIVE_FRAME, read_frames
@@ -19,14 +18,15 @@ _RESTATED = re.compile(r"[\w.]+Error: ")
 
 
 class Raised(StackDraft):
+    summary = ""  # a framework's own last word on the error
+    details: Pairs = ()
+    is_cut = False
+    is_linked = False  # it and all before it are known to be causes
+
     def __init__(self, role: Role = Role.FAILURE) -> None:
-        super().__init__(role=role, language=Language.PYTHON)
+        StackDraft.__init__(self, "", role, Language.PYTHON)
         self.lines: list[str] = []  # the exception's line, and the rest of its message
         self.attached: list[Stack] = []  # the stacks inside its message
-        self.summary = ""  # a framework's own last word on the error
-        self.details: Pairs = ()
-        self.is_cut = False
-        self.is_linked = False  # it and all before it are known to be causes
 
     def is_followed_by_native(self, line: Line) -> bool:
         """MXNet and TVM put their C++ frames straight under Python's heading."""
@@ -102,17 +102,35 @@ def mark_as_causes(chain: list[Raised]) -> None:
         raised.role, raised.is_linked = Role.CAUSE, True
 
 
-def exception_trace(cursor: Cursor, chain: list[Raised], details: Pairs, *, truncated: bool, **more: Any) -> Trace:
-    failure = next((raised for raised in reversed(chain) if raised.role is Role.FAILURE), chain[-1])
+def exception_trace(
+    cursor: Cursor,
+    chain: list[Raised],
+    details: Pairs,
+    *,
+    truncated: bool,
+    uncertain: bool = False,
+    severity: Severity = Severity.ERROR,
+) -> Trace:
+    failure = chain[-1]
+    if len(chain) > 1:
+        failure = next((raised for raised in reversed(chain) if raised.role is Role.FAILURE), failure)
     # A quoted exception may come without frames, and then those of the one that quotes it are all there is.
     if not (failure.frames or failure.attached) and (quoting := chain[chain.index(failure) - 1]).role is Role.CREATION:
         quoting.role = Role.FAILURE
-    stacks = tuple([stack for raised in chain for stack in raised.stacks()])
+    stacks: list[Stack] = []
+    for raised in chain:
+        stacks += raised.stacks()
     title = failure.title() or "Python traceback"
     # A group's own words only count its members, which follow it.
-    if title.endswith(GROUP_ENDINGS) and failure is not chain[-1]:
+    if failure is not chain[-1] and title.endswith(GROUP_ENDINGS):
         title += f": {chain[chain.index(failure) + 1].title()}"
-    message = "\n".join(failure.lines).rstrip()
-    details += failure.details
-    truncated = truncated or failure.is_cut
-    return cursor.trace(Kind.EXCEPTION, title, message, stacks, details=details, truncated=truncated, **more)
+    return cursor.trace(
+        Kind.EXCEPTION,
+        title,
+        "\n".join(failure.lines).rstrip(),
+        tuple(stacks),
+        severity=severity,
+        details=details + failure.details,
+        truncated=truncated or failure.is_cut,
+        uncertain=uncertain,
+    )
