@@ -1,8 +1,7 @@
-from bisect import bisect_left
-
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from viewer.document.line_set import LineSet
 from viewer.document.rows import lines as lines_module
 from viewer.document.rows.caret import Caret
 from viewer.document.rows.excerpt import excerpt
@@ -14,9 +13,10 @@ from viewer.logfile.log_file import log_from_text
 from viewer.model import Kind, Severity, Trace
 
 
-class Subset(list):
-    def rank(self, line):
-        return bisect_left(self, line)
+def subset_of(lines):
+    subset = LineSet()
+    subset.replace_from(0, sum(1 << line for line in lines))
+    return subset
 
 
 def trace(first, last, severity=Severity.ERROR):
@@ -44,7 +44,7 @@ def test_rows_agree_in_every_direction_and_lose_nothing(data, texts, width):
     rows = rows_of(texts)
     rows.wrap_width = width
     line = st.integers(0, len(texts) - 1)
-    rows.subset = data.draw(st.none() | st.sets(line, min_size=1).map(sorted).map(Subset))
+    rows.subset = data.draw(st.none() | st.sets(line, min_size=1).map(subset_of))
     spans = sorted(sorted(pair) for pair in data.draw(st.lists(st.tuples(line, line), max_size=3)))
     rows.folds.update(tuple(trace(*span) for span in spans))
     rows.folds.fold_all(data.draw(st.booleans()))
@@ -71,7 +71,7 @@ def test_interleaved_traces_fold_as_one_under_the_gravest():
 def test_under_a_filter_a_fold_is_named_after_a_trace_that_passes():
     rows, traces = rows_of("abcdefgh"), (trace(0, 5), trace(1, 6, Severity.WARNING))
     rows.folds.update(traces)
-    for subset, name in ((None, traces[0]), (Subset([1, 3, 6]), traces[1]), (Subset([4]), None)):
+    for subset, name in ((None, traces[0]), (subset_of([1, 3, 6]), traces[1]), (subset_of([4]), None)):
         rows.subset = subset
         rows.folds.fold_all(True)
         assert rows.trace_of_fold(rows.folds.fold_at(4)) == name

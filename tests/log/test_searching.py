@@ -1,5 +1,7 @@
 import pytest
 
+from viewer.document.line_set import LineSet
+
 
 def search(log, text):
     log.press("Ctrl+F")
@@ -174,3 +176,15 @@ def test_a_narrow_pane_shows_the_filters_whole_count(log, numbered):
     log.type("line")
     status = log.pane.bars.filter.status
     log.until(lambda: status.text() == "20,000 of 20,000 lines" and status.width() >= status.sizeHint().width())
+
+
+def test_results_repaint_the_rows_only_if_they_show_in_them(log, numbered, monkeypatch):
+    log.open(numbered(500))
+    log.reading.matches = LineSet()
+    log.picture()
+    repaints = []
+    monkeypatch.setattr(log.view, "update", lambda: repaints.append(len(log.reading.matches)))
+    for found in (1 << 400, 1 << 400 | 1 << 3):
+        log.reading.matches.replace_from(0, found)
+        log.reading.updated.emit()
+    assert repaints == [2]

@@ -20,6 +20,8 @@ def test_a_line_set_behaves_as_a_sorted_list(old, new, edge, probe):
     expected = sorted({line for line in old if line < edge} | {line for line in new if line >= edge})
     assert list(lines) == [lines[index] for index in range(len(lines))] == expected
     assert lines.rank(probe) == bisect_left(expected, probe)
+    assert lines.first_from(probe) == min((line for line in expected if line >= probe), default=None)
+    assert lines.last_before(probe) == max((line for line in expected if line < probe), default=None)
     assert (probe in lines) == (probe in expected)
     assert lines.lines(2, 5) == expected[2:7]
     assert lines.mask(probe, probe + PAGE_LINES) == mask(

@@ -5,7 +5,7 @@ from enum import IntEnum
 from viewer.document.line_set import all_of
 from viewer.document.matching import QueryMatcher, match_head
 from viewer.document.query import Query
-from viewer.logfile.blocks import Pieces
+from viewer.logfile.blocks import Batch, Pieces
 
 
 class Level(IntEnum):
@@ -56,10 +56,10 @@ class LevelMatcher:
             Query(f"{overruling}.*{named}", regex=True, case_sensitive=True), keep_on_disk=True
         )
 
-    def match_lines(self, text: memoryview, count: int) -> int:
-        if mask := self._named.match_lines(text, count):
-            mask &= ~self._overruled.match_lines(text, count)
-        return mask ^ all_of(count) if self._hides_named else mask
+    def match_lines(self, batch: Batch) -> int:
+        if mask := self._named.match_lines(batch):
+            mask &= ~self._overruled.match_lines(batch)
+        return mask ^ all_of(batch.line_count) if self._hides_named else mask
 
     def match_long_line(self, pieces: Pieces) -> int:
         return match_head(self, pieces)

@@ -8,6 +8,7 @@ from itertools import accumulate, islice
 PAGE_LINES = 8192
 _PAGE_BYTES = PAGE_LINES // 8
 _EMPTY_PAGE = bytes(_PAGE_BYTES)
+_NEAR = 2048  # lines; a neighbour within them is found without counting
 
 
 def all_of(count: int) -> int:
@@ -53,6 +54,17 @@ class LineSet:
         if page >= len(pages):
             return before[-1]
         return before[page] + (_bits(pages[page][: offset // 8 + 1]) & all_of(offset)).bit_count()
+
+    def first_from(self, line: int) -> int | None:
+        if near := self.mask(line, line + _NEAR):
+            return line + (near & -near).bit_length() - 1
+        return self[index] if (index := self.rank(line)) < len(self) else None
+
+    def last_before(self, line: int) -> int | None:
+        start = max(0, line - _NEAR)
+        if near := self.mask(start, line):
+            return start + near.bit_length() - 1
+        return self[index - 1] if (index := self.rank(line)) else None
 
     def count_between(self, start: int, stop: int) -> int:
         return self.rank(stop) - self.rank(start)

@@ -12,7 +12,7 @@ import stringzilla
 
 from viewer.document.line_set import all_of
 from viewer.document.query import Query, translate
-from viewer.logfile.blocks import Matcher, Pieces, line_distances
+from viewer.logfile.blocks import Batch, Matcher, Pieces
 from viewer.logfile.colors import ESCAPE_CODE
 from viewer.logfile.patterns import Patterns
 from viewer.logfile.source import Buffer
@@ -29,17 +29,18 @@ class QueryMatcher:
         self._needs_valid_text = translation.needs_valid_text
         self._required_text = translation.required_text[:LOOSE_LETTERS]
 
-    def match_lines(self, text: memoryview, count: int) -> int:
-        shown: Buffer = text
-        if stringzilla.contains(text, b"\x1b"):
-            shown = remove_colors(self._blank_hopeless_lines(text, count) if self._required_text else text)
-        if self._needs_valid_text and "\ufffd" in (decoded := str(shown, "utf-8", "replace")):
-            shown = decoded.encode()
+    def match_lines(self, batch: Batch) -> int:
+        count = batch.line_count
+        if stringzilla.rfind(batch.text, b"\x1b") >= 0:  # a quarter quicker than `find`
+            hopeful = self._blank_hopeless_lines(batch) if self._required_text else batch.text
+            batch = Batch(remove_colors(hopeful), count)
+        if self._needs_valid_text and "\ufffd" in (decoded := str(batch.text, "utf-8", "replace")):
+            batch = Batch(decoded.encode(), count)
         with self._patterns.turn():
-            ends = self._patterns.match_ends(shown)
+            ends = self._patterns.match_ends(batch.text)
             if len(ends) * 4 < count * 3:
-                return _mask_of(shown, ends)
-            return all_of(count) ^ _mask_of(shown, _other_line_ends(shown, ends) if len(ends) < count else [])
+                return _mask_of(batch, ends)
+            return all_of(count) ^ _mask_of(batch, _other_line_ends(batch.text, ends) if len(ends) < count else [])
 
     def match_long_line(self, pieces: Pieces) -> int:
         return self._patterns.occur_in(map(remove_colors, _cut_between_codes(pieces())))
@@ -53,11 +54,12 @@ class QueryMatcher:
         loose = Query(codes.join(map(re.escape, self._required_text)), regex=True, case_sensitive=False)
         return Patterns([translate(loose).each_line])
 
-    def _blank_hopeless_lines(self, text: memoryview, count: int) -> bytes:
+    def _blank_hopeless_lines(self, batch: Batch) -> bytes:
         """Removing colour codes is slow, and most lines lack the query's letters even with codes between them."""
+        text, count = memoryview(batch.text), batch.line_count
         ends = self._loose_patterns.match_ends(text)
         parts: list[Buffer] = []
-        for end, distance in zip(ends, line_distances(text, ends), strict=True):
+        for end, distance in zip(ends, batch.distances(ends), strict=True):
             parts += b"\n" * (distance - 1), text[stringzilla.rfind(text[: end - 1], b"\n") + 1 : end]
             count -= distance
         return b"".join(parts) + b"\n" * count
@@ -69,8 +71,8 @@ class Each:
     def __init__(self, matchers: Sequence[Matcher[int]]) -> None:
         self._matchers = matchers
 
-    def match_lines(self, text: memoryview, count: int) -> list[int]:
-        return [matcher.match_lines(text, count) for matcher in self._matchers]
+    def match_lines(self, batch: Batch) -> list[int]:
+        return [matcher.match_lines(batch) for matcher in self._matchers]
 
     def match_long_line(self, pieces: Pieces) -> list[int]:
         return [matcher.match_long_line(pieces) for matcher in self._matchers]
@@ -90,8 +92,8 @@ def _escape_code() -> re.Pattern[bytes]:
     return re.compile(ESCAPE_CODE.pattern.encode())
 
 
-def _mask_of(text: Buffer, line_ends: list[int]) -> int:
-    return int("".join(map("1".zfill, line_distances(text, line_ends)))[::-1] or "0", 2)
+def _mask_of(batch: Batch, line_ends: list[int]) -> int:
+    return int("".join(map("1".zfill, batch.distances(line_ends)))[::-1] or "0", 2)
 
 
 def _other_line_ends(text: Buffer, line_ends: list[int]) -> list[int]:
@@ -126,4 +128,4 @@ def match_head(matcher: Matcher[int], pieces: Pieces) -> int:
         head += piece[: HEAD_SIZE - len(head)]
         if len(head) == HEAD_SIZE:
             break
-    return matcher.match_lines(memoryview(head.removesuffix(b"\n") + b"\n"), 1)
+    return matcher.match_lines(Batch(head.removesuffix(b"\n") + b"\n", 1))

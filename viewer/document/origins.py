@@ -7,7 +7,7 @@ import stringzilla
 
 from viewer.document.matching import HEAD_SIZE, match_head, matcher_for, remove_colors
 from viewer.document.query import Query
-from viewer.logfile.blocks import Pieces
+from viewer.logfile.blocks import Batch, Pieces
 from viewer.logfile.colors import strip_colors
 from viewer.parsing.lines import outline_of
 from viewer.parsing.prefixes import split_prefix
@@ -32,13 +32,13 @@ class OriginMatcher:
         self._value = re.compile(rf"{value}(?<![0-9.]{value})(?!\.?[0-9])".encode())
         self._verdicts: dict[bytes, bool] = {}
 
-    def match_lines(self, text: memoryview, count: int) -> int:
-        candidates = self._candidates.match_lines(text, count)
+    def match_lines(self, batch: Batch) -> int:
+        candidates = self._candidates.match_lines(batch)
         if not candidates:
             return 0
         flags = bytearray(f"{candidates:b}"[::-1].encode().translate(_FLAGS))
-        numbers = list(compress(range(count), flags))
-        lines = stringzilla.split(text, b"\n")
+        numbers = list(compress(range(batch.line_count), flags))
+        lines = stringzilla.split(batch.text, b"\n")
         heads = [bytes(lines[number][:HEAD_SIZE]) for number in numbers]
         # Reading a prefix is slow. Lines that differ only in other numbers than the origin's have the same verdict.
         outlines = outline_of(self._value.sub(b"\xff", remove_colors(b"\n".join(heads)))).split(b"\n")

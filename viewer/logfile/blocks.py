@@ -3,9 +3,11 @@
 A line belongs to the block in which it ends. Nothing here is shared, so any thread or process can take any stretch.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise, repeat
+from itertools import accumulate, pairwise, repeat
+from operator import sub
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import stringzilla
@@ -22,11 +24,34 @@ Cancelled = Callable[[], bool]
 Pieces = Callable[[], Iterable[Buffer]]  # reads a long line from its start
 
 
+class Batch(NamedTuple):
+    """Whole lines, each with its line end."""
+
+    text: Buffer
+    line_count: int
+    page_edges: range = range(0)  # the offsets in it at which pages start
+    ended_before: Sequence[int] = ()  # how many of its lines end before each
+
+    def distances(self, offsets: list[int]) -> list[int]:
+        """How many lines end between each offset and the one before."""
+        text, edges = self.text, self.page_edges
+        if len(offsets) >= 2 * len(edges):
+            return count_line_ends(text, [0, *offsets])
+        # Most of the text between these few has been counted already.
+        ended, counted_to = [0], 0
+        for offset in offsets:
+            page = bisect_right(edges, offset) - 1
+            is_nearer = page >= 0 and edges[page] > counted_to
+            start, before = (edges[page], self.ended_before[page]) if is_nearer else (counted_to, ended[-1])
+            ended.append(before + stringzilla.count(text, b"\n", start, offset))
+            counted_to = offset
+        return list(map(sub, ended[1:], ended))
+
+
 class Matcher(Protocol[Found]):
     """It travels to other processes by `pickle`."""
 
-    def match_lines(self, text: memoryview, count: int) -> Found:
-        """Looks at `count` whole lines, each with its line end."""
+    def match_lines(self, batch: Batch) -> Found: ...
 
     def match_long_line(self, pieces: Pieces) -> Found:
         """The same for one line that is too long to hold."""
@@ -63,31 +88,36 @@ class Scanner(NamedTuple, Generic[Found]):
                 read_into(base, memoryview(buffer)[: end - base])
                 edges = range(first * self.page_size - base, end - base + 1, self.page_size)
                 if is_indexed:
-                    count = ended_before[last - first_page] - ended_before[first - first_page]
+                    ended = ended_before[first - first_page : last - first_page + 1]
                 else:
                     scanned.page_counts.extend(counts := count_line_ends(buffer, edges))
-                    count = sum(counts)
-                count += buffer.count(b"\n", edges[-1], end - base) - buffer.count(b"\n", edges[0], begin - base)
-                scanned.parts.extend(self._match_block(buffer, base, range(begin - base, end - base), count, cancelled))
+                    ended = list(accumulate(counts, initial=0))
+                block = range(begin - base, end - base)
+                scanned.parts.extend(self._match_block(buffer, base, block, edges, ended, cancelled))
         return scanned
 
     def match_one(self, start: int, stop: int, cancelled: Cancelled) -> Found:
         if stop - start <= BLOCKS_PER_LONG_LINE * self.block_size:
-            return self.matcher.match_lines(memoryview(self.text.read(start, stop - start) + b"\n"), 1)
+            return self.matcher.match_lines(Batch(self.text.read(start, stop - start) + b"\n", 1))
         return self.matcher.match_long_line(partial(self._pieces, start, stop, cancelled))
 
     def _match_block(
-        self, buffer: bytearray, base: int, block: range, count: int, cancelled: Cancelled
+        self, buffer: bytearray, base: int, block: range, edges: range, ended: Sequence[int], cancelled: Cancelled
     ) -> Iterator[tuple[int, Found]]:
-        """The buffer holds the text from the offset `base`, and `count` lines end in its part `block`."""
+        """The buffer holds the text from the offset `base`. `ended` counts the lines before each page's edge."""
+        done = ended[0] + buffer.count(b"\n", edges[0], block.start)
+        total = ended[-1] + buffer.count(b"\n", edges[-1], block.stop)
         first = buffer.rfind(b"\n", 0, block.start) + 1
-        if count and base and not first:
+        if done < total and base and not first:
             first = buffer.find(b"\n", block.start) + 1
             yield 1, self.match_one(self._start_of_line(base, cancelled), base + first - 1, cancelled)
-            count -= 1
-        if count:
-            lines = memoryview(buffer)[first : buffer.rfind(b"\n", 0, block.stop) + 1]
-            yield count, self.matcher.match_lines(lines, count)
+            done += 1
+        if done < total:
+            text = memoryview(buffer)[first : buffer.rfind(b"\n", 0, block.stop) + 1]
+            page = bisect_right(edges, first)
+            inner = range(edges.start + page * edges.step - first, edges.stop - first, edges.step)
+            batch = Batch(text, total - done, inner, [count - done for count in ended[page:]])
+            yield batch.line_count, self.matcher.match_lines(batch)
 
     def _start_of_line(self, offset: int, cancelled: Cancelled) -> int:
         step = LOOK_BACK
@@ -114,8 +144,3 @@ def multiples(step: int, start: int, stop: int) -> range:
 def count_line_ends(text: Buffer, edges: Sequence[int]) -> list[int]:
     """Between each offset and the next."""
     return list(map(stringzilla.count, repeat(text), repeat(b"\n"), edges, edges[1:]))
-
-
-def line_distances(text: Buffer, offsets: list[int]) -> list[int]:
-    """How many lines end between each offset and the one before."""
-    return count_line_ends(text, [0, *offsets])

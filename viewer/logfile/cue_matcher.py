@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Sequence
 from itertools import accumulate
 
-from viewer.logfile.blocks import Pieces, count_line_ends, line_distances
+from viewer.logfile.blocks import Batch, Pieces
 from viewer.logfile.patterns import lasting_patterns
 
 
@@ -14,14 +14,10 @@ class CueMatcher:
     def __init__(self, expressions: Sequence[str]) -> None:
         self._patterns = lasting_patterns(tuple(expressions)) if expressions else None
 
-    def match_lines(self, text: memoryview, count: int) -> Sequence[int]:
-        if not self._patterns or not (last_bytes := [end - 1 for end in self._patterns.match_ends(text)]):
+    def match_lines(self, batch: Batch) -> Sequence[int]:
+        if not self._patterns or not (last_bytes := [end - 1 for end in self._patterns.match_ends(batch.text)]):
             return ()
-        if last_bytes[0] < len(text) // 2:
-            return array("I", dict.fromkeys(accumulate(line_distances(text, last_bytes))))
-        # There is less to count from the end.
-        *distances, rest = count_line_ends(text, [*last_bytes, len(text)])
-        return array("I", dict.fromkeys(accumulate(distances, initial=count - sum(distances) - rest)))
+        return array("I", dict.fromkeys(accumulate(batch.distances(last_bytes))))
 
     def match_long_line(self, pieces: Pieces) -> Sequence[int]:
         return (0,) if self._patterns and self._patterns.occur_in(pieces()) else ()

@@ -33,7 +33,7 @@ class Lines:
         self.piece_bytes = NAME_PIECE_BYTES if short_names else PIECE_BYTES
         self.count = file.line_count if file else 0
         self.pieces_in_use = 2 * _LINES_PER_READ  # kept whatever their size, or each paint would read them again
-        self._size = file.size if file else 0
+        self.size = file.size if file else 0
         self._cache: OrderedDict[tuple[int, int], _Entry] = OrderedDict()
         self._cached_characters = 0
 
@@ -46,11 +46,11 @@ class Lines:
             return
         if self.file.line_count < needed:
             self.file.read_lines(needed - 1, 1, 1)
-        if self.file.size != self._size:
+        if self.file.size != self.size:
             # The last line may have been unfinished.
             for key in [key for key in self._cache if key[0] >= self.count - 1]:
                 self._drop(key)
-        self._size, self.count = self.file.size, self.file.line_count
+        self.size, self.count = self.file.size, self.file.line_count
 
     def piece_count(self, line: int) -> int:
         return self._entry(line, 0).piece_count

@@ -47,6 +47,16 @@ class Rows:
         """How many of the lines that pass the filter come before this one."""
         return min(line, self.lines.count) if self.subset is None else self.subset.rank(line)
 
+    def _first_from(self, line: int) -> int | None:
+        if self.subset is None:
+            return line if line < self.lines.count else None
+        return self.subset.first_from(line)
+
+    def _last_before(self, line: int) -> int | None:
+        if self.subset is None:
+            return min(line, self.lines.count) - 1 if line and self.lines.count else None
+        return self.subset.last_before(line)
+
     def shows(self, line: int) -> bool:
         return self.subset is None or line in self.subset
 
@@ -63,10 +73,9 @@ class Rows:
     def row_at(self, position: Position) -> Row:
         """The row that holds a position, else the next, else the last. There must be a row."""
         fold = self.folds.fold_at(position.line)
-        index = self.index_of(fold.first_line if fold else position.line)
-        if index >= self.line_count:
+        line = self._first_from(fold.first_line if fold else position.line)
+        if line is None:
             return self.last_row()
-        line = self.line_at(index)
         if line != position.line or not self.wraps(line):
             return Row(line)
         number = min(position.piece, self.lines.piece_count(line) - 1)
@@ -98,16 +107,16 @@ class Rows:
                 return Row(row.line, row.piece, stop)
             if row.piece + 1 < self.lines.piece_count(row.line):
                 return Row(row.line, row.piece + 1)
-        index = self.index_of((fold.last_line if fold else row.line) + 1)
-        return Row(self.line_at(index)) if index < self.line_count else None
+        line = self._first_from((fold.last_line if fold else row.line) + 1)
+        return None if line is None else Row(line)
 
     def before(self, row: Row) -> Row | None:
         if row.start:
             return self._wrapped_row(row.line, row.piece, row.start - 1)
         if row.piece:
             return self._wrapped_row(row.line, row.piece - 1, len(self.lines.piece(row.line, row.piece - 1).text))
-        index = self.index_of(row.line)
-        return self._last_row_of(self.line_at(index - 1)) if index else None
+        line = self._last_before(row.line)
+        return None if line is None else self._last_row_of(line)
 
     def walk(self, row: Row | None, backwards: bool = False) -> Iterator[Row]:
         while row is not None:

@@ -26,7 +26,7 @@ class Body(QFrame):
         layout.addWidget(self.scroll_bars.vertical, 0, 1)
         layout.addWidget(self.overview, 0, 2, 2, 1)
         layout.addWidget(self.scroll_bars.horizontal, 1, 0)
-        reading.changed.connect(self._show_position)
+        reading.updated.connect(self._show_position)
 
     def _show_position(self) -> None:
         self.scroll_bars.show_position()

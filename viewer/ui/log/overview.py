@@ -33,7 +33,7 @@ class Overview(QWidget):
         self.setAccessibleName("Overview of problems, matches and marks")
         self.setToolTip("Problems, matches and marks")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        reading.changed.connect(self._update_if_stale)
+        reading.updated.connect(self._update_if_stale)
         reading.context.look_changed.connect(self._redraw)
 
     def _content(self) -> object:

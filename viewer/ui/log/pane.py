@@ -53,7 +53,7 @@ class LogPane(Pane):
 
         self._watcher.changed.connect(self._catch_up)
         self.header.pressed.connect(self._press_button)
-        self.reading.changed.connect(self._show_state)
+        self.reading.updated.connect(self._show_state)
         self.reading.line_chosen.connect(self.line_chosen)
         self.bars.line_wanted.connect(self._go_to_line)
         self.bars.save_requested.connect(partial(self._press_button, "save_filtered"))

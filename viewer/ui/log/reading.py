@@ -25,6 +25,7 @@ _LONGEST_PHRASE = 1000
 
 class Reading(QObject):
     changed = Signal()  # draw it again
+    updated = Signal()  # that, or only more is known, which need not show in the rows
     scope_changed = Signal()  # another log or filter
     line_chosen = Signal(object)
 
@@ -41,6 +42,7 @@ class Reading(QObject):
         self.query: Query | None = None
         self.matches: LineSet | None = None
         self._generation = 0
+        self.changed.connect(self.updated)
 
     @property
     def is_live(self) -> bool:
@@ -77,8 +79,19 @@ class Reading(QObject):
             self.screen.sticks_to_end = True
         self.rows.lines.catch_up(_LINES_AHEAD_OF_SCAN)
         finished = self.rows.folds.update(self.document.traces if self.document else ())
-        self.refresh()
+        self.screen.settle()
+        self.updated.emit()
         return finished
+
+    def findings_in_view(self) -> object:
+        """All that reading, searching and filtering contribute to the rows in view."""
+        rows, visible = self.rows, self.screen.visible
+        if not visible:
+            return object()  # the placeholder tells of their progress
+        stretches = [rows.folds.stretch_at(row.line) for row in visible]
+        start, stop = visible[0].line, (stretches[-1].last_line if stretches[-1] else visible[-1].line) + 2
+        masks = [None if each is None else each.mask(start, stop) for each in (self.matches, rows.subset)]
+        return visible, stretches, masks, rows.lines, rows.lines.size, len(str(rows.lines.count))
 
     def refresh(self) -> None:
         self.screen.settle()

@@ -50,7 +50,7 @@ class SearchBar(Bar):
         previous.clicked.connect(lambda: self.step(backwards=True))
         following.clicked.connect(lambda: self.step(backwards=False))
         self.dismissed.connect(self.stop)
-        reading.changed.connect(self._show_count)
+        reading.updated.connect(self._show_count)
         reading.scope_changed.connect(self._restart_if_open)
 
     def open(self, text: str = "") -> None:
@@ -123,7 +123,7 @@ class SearchBar(Bar):
         if self.search:
             self._reading.matches = copy(self.search.lines)
             self._show_error(self.search.error)
-        self._reading.changed.emit()
+        self._reading.updated.emit()
 
     def _show_error(self, sentence: str) -> None:
         set_look(self.field, "error" if sentence else "")

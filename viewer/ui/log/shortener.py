@@ -21,7 +21,7 @@ class Shortener(QObject):
         self._busy = False
         self._background = Background(self)
         self._background.finished.connect(self._apply)
-        reading.changed.connect(self._look)
+        reading.updated.connect(self._look)
 
     def _look(self) -> None:
         rows, screen = self._reading.rows, self._reading.screen

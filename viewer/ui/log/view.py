@@ -36,13 +36,15 @@ class LogView(QWidget):
         self._movement = movement
         self.decoration = Decoration(reading, self.update)
         self._told_position = Position(0)
+        self._painted: object = None
         self._wheel_remainder = [0.0, 0.0]
         self.setAccessibleName("Log text")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(QSize(120, 40))
         _offer_to_screen_readers()
-        reading.changed.connect(self._fit)
+        reading.changed.connect(self.update)
+        reading.updated.connect(self._fit)
         reading.changed.connect(self._tell_screen_reader)
         reading.context.look_changed.connect(self._change_look)
 
@@ -86,6 +88,7 @@ class LogView(QWidget):
     def _change_look(self) -> None:
         self.grid = Grid(self.reading.context.font)
         self._fit()
+        self.update()
 
     def _fit(self) -> None:
         screen = self.reading.screen
@@ -94,13 +97,15 @@ class LogView(QWidget):
         if size != (screen.width, screen.height):
             screen.width, screen.height = size
             self.reading.refresh()
-        self.update()
+        # A paint takes time from the work that has just reported.
+        if self._painted != self.reading.findings_in_view():
+            self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colors = self.reading.context.colors
+        colors, self._painted = self.reading.context.colors, self.reading.findings_in_view()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), color_of(colors.background))
             if not self.reading.screen.visible:
