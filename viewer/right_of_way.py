@@ -1,4 +1,4 @@
-"""Lets the window stop the parser for a moment. Sharing the GIL with it makes building a pane three times slower."""
+"""Lets the window stop parsing and analysis for a moment. Sharing the GIL makes building a pane three times slower."""
 
 import threading
 

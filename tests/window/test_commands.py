@@ -70,4 +70,5 @@ def test_a_summary_that_was_dragged_shut_comes_back_with_the_problems(driver):
 
 
 def test_every_module_that_is_loaded_ahead_exists():
-    assert all(find_spec(f"viewer.{name}") for name in warm_up._MODULES)
+    assert all(map(find_spec, warm_up._PARTS))
+    assert all(find_spec(f"viewer.{name}") for parts in warm_up._PARTS.values() for name in parts)

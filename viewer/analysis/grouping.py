@@ -9,6 +9,7 @@ from viewer.analysis.ownership import USER, Owners
 from viewer.analysis.rules import anchored, base_name
 from viewer.analysis.signs import consequence_in_text, own_words
 from viewer.model import Frame, Kind, Language, Role, Severity, Stack, Trace
+from viewer.right_of_way import give_way
 
 _NUMBERS = re.compile(r"(?:0x[0-9a-fA-F]++|\(nil\)|-?\d++)(?:[,.:x]? ?-?\d++)*+")
 # A path, a size's unit, or an id such as a hash.
@@ -17,6 +18,7 @@ _QUOTED = re.compile(r"‘[^‘’]*+’|'[^']*+'|\"[^\"]*+\"")
 _SIDE_ROLES = (Role.THREAD, Role.CREATION)
 _ONES = bytes.maketrans(b"23456789", b"1" * 8)  # 0 stays, for the sake of 0x
 _SNIPPET_LINES = 12
+_REMEMBERED_PATHS = 4096  # freeing many more at once would stall the window
 _position_of = itemgetter(*map(Frame._fields.index, ("function", "file", "line", "offset")))
 
 
@@ -26,6 +28,7 @@ def group_traces(traces: Sequence[Trace], indexes: Iterable[int], owners: Owners
     diagnostics: list[int] = []
     by_kind: dict[Hashable, dict[str, list[int]]] = {}
     for index in indexes:
+        give_way()
         trace = traces[index]
         if trace.kind is Kind.COMPILER:
             diagnostics.append(index)
@@ -115,6 +118,8 @@ class _Spelling:
                 return "".join(f"{step or frame_key(frame)}\n" for step, frame in zip(steps, frames, strict=True))
             if stack.language is Language.PYTHON:
                 steps.reverse()
+            if len(self._paths) > _REMEMBERED_PATHS:
+                self._paths.clear()
             path = self._paths[key] = "".join(f"{step or '?'}\n" for step in steps)
         return path
 

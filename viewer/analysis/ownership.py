@@ -46,11 +46,13 @@ class Owners:
     """The verdicts for one job, since whether a framework is a library depends on what the job shows of it."""
 
     def __init__(self, traces: Sequence[Trace], own_code: Sequence[str] = (), library_code: Sequence[str] = ()) -> None:
-        paths = {tuple(map(site_of, stack.frames)) for trace in traces for stack in trace.stacks}
-        sites = {site for path in paths for site in path}  # one call of `set` would hold the GIL for long
-        demangle_all([function for function, _, _ in sites if function])
+        stacks = [stack for trace in traces for stack in trace.stacks]
+        sites: set[Site] = set()
+        for stack in stacks:  # one call of `set` would hold the GIL for long
+            sites.update(map(site_of, stack.frames))
+        demangle_all(function for function, _, _ in sites if function)
         self._user_rules = _UserRules(own_code, library_code)
-        self._installed = _installed_frameworks(sites) | _called_frameworks(paths, sites)
+        self._installed = _installed_frameworks(sites) | _called_frameworks(stacks, sites)
         self._adopted = dict(_framework_internals(traces)) if self._installed else {}
         self._adopted.update(_compiled_parts(sites))
         self._verdicts: dict[Site, Owner] = {}
@@ -173,11 +175,11 @@ def _installed_frameworks(sites: Collection[Site]) -> set[Group]:
     return {group for path in paths for group in catalogue().installed.find(anchored(path))}
 
 
-def _called_frameworks(paths: Iterable[Sequence[Site]], sites: Iterable[Site]) -> set[Group]:
+def _called_frameworks(stacks: Iterable[Stack], sites: Iterable[Site]) -> set[Group]:
     """Those of which the log shows no source, and which are called from a namespace that no rule knows."""
     frameworks = {site: groups[0] for site in sites if (groups := _groups_of(site)) and groups[0].framework}
     called: set[Group] = set()
-    for path in paths if frameworks else ():
+    for path in {tuple(map(site_of, stack.frames)) for stack in stacks} if frameworks else ():
         inner: set[Group] = set()
         for site in path:
             if site in frameworks:

@@ -10,6 +10,7 @@ from viewer.analysis.exits import reporter, tasks_in
 from viewer.analysis.ownership import Owners
 from viewer.analysis.wording import frame_name, without_preamble
 from viewer.model import Kind, Severity, Trace
+from viewer.right_of_way import give_way
 
 
 class Standing(StrEnum):
@@ -23,6 +24,7 @@ class Suspect:
     """A group of traces while it is being judged. It starts with the standing that it has on its own."""
 
     def __init__(self, traces: Sequence[Trace], indexes: list[int], reports: list[int], owners: Owners) -> None:
+        give_way()
         self.indexes = indexes
         self.reports = reports  # other traces that tell of the same occurrences
         self.trace = trace = traces[indexes[0]]

@@ -38,7 +38,7 @@ def demangle(text: str) -> str:
 
 def demangle_all(texts: Iterable[str]) -> None:
     """Fill the cache in one exchange, which is much quicker than one for each name."""
-    symbols = [text for text in dict.fromkeys(texts) if text not in _demangled and is_mangled(text)]
+    symbols = list({text: None for text in texts if text not in _demangled and is_mangled(text)})
     # In parts, so that another thread's name does not wait for all of them.
     for start in range(0, len(symbols), 2000):
         _ask(symbols[start : start + 2000])

@@ -33,7 +33,7 @@ def run(paths: Sequence[str], encoding: str | None, channel: Channel) -> int:
     window.context.after_first_screen(channel, channel.listen)
     window.workspace.open_paths(paths, encoding)
     window.show()
-    warm_up_soon(is_reading=window.workspace.current is not None)
+    warm_up_soon(window, is_reading=window.workspace.current is not None)
     window.workspace.offer_to_be_default_soon()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, application.quit))

@@ -1,6 +1,7 @@
 """Work that must not hold up the window."""
 
 import threading
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 
@@ -8,6 +9,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from viewer import right_of_way
+
+_MILLISECONDS_BETWEEN_TURNS = 2
 
 
 class _Relay(QObject):
@@ -26,6 +29,7 @@ class _Relay(QObject):
 
 
 _relay = _Relay()
+_turns: deque[tuple[QObject, Callable[[], object]]] = deque()
 
 
 def post(owner: QObject, callback: Callable[[], object]) -> None:
@@ -38,6 +42,24 @@ def with_right_of_way(work: Callable[[], object]) -> None:
     right_of_way.claim()
     work()
     QTimer.singleShot(1, right_of_way.release)
+
+
+def in_turn(owner: QObject, work: Callable[[], object]) -> None:
+    """For the longer steps of the UI thread, which would add up to a pause: input and paints come between any two."""
+    _turns.append((owner, work))
+    if len(_turns) == 1:
+        QTimer.singleShot(_MILLISECONDS_BETWEEN_TURNS, _relay, _take_turn)
+
+
+def _take_turn() -> None:
+    owner, work = _turns[0]
+    try:
+        if isValid(owner):
+            with_right_of_way(work)
+    finally:
+        _turns.popleft()
+        if _turns:
+            QTimer.singleShot(_MILLISECONDS_BETWEEN_TURNS, _relay, _take_turn)
 
 
 class Background(QObject):

@@ -1,37 +1,61 @@
-"""Loads what a log will need while the user is still choosing one, or a very large one is still being read."""
+"""Loads the panes in short steps: when one is wanted, or ahead of that while the user is still choosing a log."""
 
+import sys
 import threading
-from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QAbstractScrollArea
 
 from viewer.document.warm_up import warm_up_analysis, warm_up_parsing
-from viewer.ui.background import with_right_of_way
+from viewer.ui.background import in_turn
+
+TREE = "viewer.ui.tree.browser"
+SUMMARY = "viewer.ui.summary.pane"
+SOURCE = "viewer.ui.source.pane"
+EXPLORER = "viewer.ui.explorer.pane"
+MERGED = "viewer.ui.merged.pane"
 
 _IDLE_MILLISECONDS = 200
-_READING_MILLISECONDS = 700  # most logs are done by then, and the others have no tree yet
-_STEP_MILLISECONDS = 10
-# The panes, each after its larger parts, so that no step is a long pause.
-_MODULES = (
-    *("symbols.tree", "symbols.names", "analysis.problems", "export.text"),
-    *("ui.tree.model", "ui.tree.view", "ui.tree.browser", "ui.summary.pane", "ui.source.pane"),
-    *("ui.formula.view", "ui.explorer.chain_tree", "ui.explorer.inspector", "ui.explorer.pane"),
-)
+_TREE_MILLISECONDS = 300  # a small log has its tree by then, and a large one is waiting for its scan
+_READING_MILLISECONDS = 2000
+# The larger parts of each pane, so that no step is a long pause.
+_PARTS = {
+    TREE: ("symbols.tree", "symbols.names", "analysis.problems", "export.text", "ui.tree.model", "ui.tree.view"),
+    SUMMARY: (),
+    SOURCE: ("ui.source.code_view",),
+    EXPLORER: ("ui.formula.view", "ui.explorer.chain_tree", "ui.explorer.inspector"),
+    MERGED: (),
+}
 
 
-def warm_up_soon(*, is_reading: bool) -> None:
-    QTimer.singleShot(_READING_MILLISECONDS if is_reading else _IDLE_MILLISECONDS, partial(_import_panes, _MODULES))
+def warm_up_soon(owner: QObject, *, is_reading: bool) -> None:
+    if is_reading:
+        QTimer.singleShot(_TREE_MILLISECONDS, owner, partial(load_in_steps, owner, TREE))
+    QTimer.singleShot(_READING_MILLISECONDS if is_reading else _IDLE_MILLISECONDS, owner, partial(_load_all, owner))
 
 
-def _import_panes(modules: Sequence[str]) -> None:
-    """One at a time, and on the UI thread: PySide makes a class on first use, and crashes if two threads meet there."""
-    with_right_of_way(partial(import_module, f"viewer.{modules[0]}"))
-    if modules[1:]:
-        QTimer.singleShot(_STEP_MILLISECONDS, partial(_import_panes, modules[1:]))
-    else:
-        threading.Thread(target=_warm_up_the_rest, name="warm-up", daemon=True).start()
+def load_in_steps(owner: QObject, pane: str) -> None:
+    """On the UI thread: PySide makes a class on first use, and crashes if two threads meet there."""
+    if pane not in sys.modules:
+        for module in (*(f"viewer.{part}" for part in _PARTS[pane]), pane):
+            if module not in sys.modules:
+                in_turn(owner, partial(import_module, module))
+        if pane != TREE:
+            in_turn(owner, _make_widget_classes)
+
+
+@cache
+def _make_widget_classes() -> None:
+    """To learn the class of the first widget that Qt itself made, PySide makes them all."""
+    QAbstractScrollArea().viewport()
+
+
+def _load_all(owner: QObject) -> None:
+    for pane in _PARTS:
+        load_in_steps(owner, pane)
+    in_turn(owner, threading.Thread(target=_warm_up_the_rest, name="warm-up", daemon=True).start)
 
 
 def _warm_up_the_rest() -> None:

@@ -33,5 +33,5 @@ def button(text: str, action: Callable[[], None], icon: str = "") -> QToolButton
     if icon:
         widget.setToolTip(text)
         widget.setIcon(QIcon(str(RESOURCES / "icons" / f"{icon}.svg")))
-        widget.setStyleSheet("QToolButton { padding: 2px 0; }")
+        widget.setProperty("look", "narrow")
     return widget

@@ -91,6 +91,10 @@ class ExplorerPane(Pane):
         self._background.cancel()
 
     def _arrange(self) -> None:
+        # From the outside in, since Qt styles a widget anew whenever one above it gets a parent.
+        plain.column(self, self._pages)
+        self._pages.addWidget(self.invitation)
+        self._pages.addWidget(self._columns)
         self.field.setMaximumWidth(150)
         chain_column = headed(self.tree, self._heading, self._back, None, self._copy_button, self.field)
         for column, share in ((self._formula_column, 27), (chain_column, 39), (self.inspector, 34)):
@@ -99,9 +103,6 @@ class ExplorerPane(Pane):
         self._columns.setSizes([2700, 3900, 3400])
         self._columns.setHandleWidth(1)
         self._columns.setChildrenCollapsible(False)
-        self._pages.addWidget(self.invitation)
-        self._pages.addWidget(self._columns)
-        plain.column(self, self._pages)
 
     def _connect(self) -> None:
         self._background.finished.connect(self._show_chain)

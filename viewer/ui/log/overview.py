@@ -10,6 +10,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from viewer.document.rows.mapping import Position
+from viewer.ui.background import with_right_of_way
 from viewer.ui.log.grid import color_of
 from viewer.ui.log.painter import severity_color
 from viewer.ui.log.reading import Reading
@@ -71,7 +72,7 @@ class Overview(QWidget):
 
     def _redraw(self) -> None:
         self._picture = QPixmap()
-        self.update()
+        with_right_of_way(self.update)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._picture.size() != self.size() * self.devicePixelRatio():

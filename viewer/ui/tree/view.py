@@ -1,12 +1,14 @@
 """The tree widget: finding places, and keeping what is open while the log grows."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QTreeView
 
 from viewer.model import Place
+from viewer.ui.background import with_right_of_way
 from viewer.ui.context import Context
 from viewer.ui.tree.delegate import RowDelegate
 from viewer.ui.tree.model import ROOT, TreeModel
@@ -46,6 +48,9 @@ class TreeView(QTreeView):
     @property
     def current_node(self) -> Node:
         return self.nodes.node(self.currentIndex())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with_right_of_way(partial(super().paintEvent, event))
 
     def replace_root(self, root: Node, keep_open: bool) -> None:
         opened, scrolled = (self._opened(ROOT), self.verticalScrollBar().value()) if keep_open else ({}, 0)

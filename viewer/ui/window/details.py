@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QTabWidget
 
 from viewer.model import Kind, Language
+from viewer.ui import warm_up
 from viewer.ui.context import Context
 from viewer.ui.window.lazy_pane import LazyPane
 
@@ -20,9 +21,9 @@ class DetailTabs(QTabWidget):
 
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self.templates = LazyPane(context, "viewer.ui.explorer.pane", "ExplorerPane")
-        self.source = LazyPane(context, "viewer.ui.source.pane", "SourcePane")
-        self.merged = LazyPane(context, "viewer.ui.merged.pane", "MergedPane")
+        self.templates = LazyPane(context, warm_up.EXPLORER, "ExplorerPane")
+        self.source = LazyPane(context, warm_up.SOURCE, "SourcePane")
+        self.merged = LazyPane(context, warm_up.MERGED, "MergedPane")
         self._user_chose = False
         self.addTab(self.templates, "Templates")
         self.addTab(self.source, "Source")

@@ -1,7 +1,5 @@
 """A pane that is imported and built when it is first shown."""
 
-import sys
-from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -10,19 +8,18 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from viewer.ui import plain
-from viewer.ui.background import with_right_of_way
+from viewer.ui.background import in_turn, with_right_of_way
 from viewer.ui.context import Context
+from viewer.ui.warm_up import load_in_steps
 
 if TYPE_CHECKING:
     from viewer.document.selection import Selection
-
-_STEP_MILLISECONDS = 5
 
 
 class LazyPane(QFrame):
     """Holds the place of a pane that shows the selection, and keeps it up to date only while it is visible.
 
-    The pane catches up later, so that the tree never waits. Its import and its building are two short pauses.
+    The pane catches up later, so that the tree never waits.
     """
 
     built = Signal(object)
@@ -33,8 +30,8 @@ class LazyPane(QFrame):
         self._context, self._module, self._class_name = context, module, class_name
         self.pane: Any = None
         self._selection: Selection | None = None
-        self.stale = False
-        self._later = QTimer(self, singleShot=True)
+        self.stale = self._is_ordered = False
+        self._later = QTimer(self, singleShot=True, interval=0)
         self._later.timeout.connect(self._catch_up)
         self.setProperty("look", "content")
 
@@ -54,15 +51,15 @@ class LazyPane(QFrame):
 
     def show_selection(self, selection: "Selection | None") -> None:
         self._selection, self.stale = selection, True
-        if self.isVisible() and not self._later.isActive():
-            self._later.start(0 if self.pane else _STEP_MILLISECONDS)
+        if self.isVisible() and self.pane:
+            self._later.start()
+        elif self.isVisible() and not self._is_ordered:
+            self._is_ordered = True
+            load_in_steps(self, self._module)
+            in_turn(self, self.current_pane)
 
     def _catch_up(self) -> None:
-        if self._module in sys.modules:
-            with_right_of_way(self.current_pane)
-        else:
-            with_right_of_way(partial(import_module, self._module))
-            self._later.start(_STEP_MILLISECONDS)
+        with_right_of_way(self.current_pane)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.stale:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from viewer.document.job import Job
-from viewer.ui import plain
+from viewer.ui import plain, warm_up
 from viewer.ui.background import post
 from viewer.ui.context import Context
 from viewer.ui.pane import Handlers, Pane
@@ -36,7 +36,7 @@ class JobTab(Pane):
         super().__init__(context, job.name)
         self.job, self.identity = job, identity
         self.selection: Selection | None = None
-        self.summary = LazyPane(context, "viewer.ui.summary.pane", "SummaryPane")
+        self.summary = LazyPane(context, warm_up.SUMMARY, "SummaryPane")
         self.tree = TreePane(context)
         self.log = JobLog(context, job)
         self.details = DetailTabs(context)
