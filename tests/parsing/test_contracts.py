@@ -8,6 +8,7 @@ import pytest
 from tests.parsing import mess
 from tests.parsing.reading import SAMPLES, SAMPLES_FOLDER, sample_name, sample_text, traces_in
 from viewer.model import Kind, Language
+from viewer.parsing import twins
 from viewer.parsing.formats import FORMATS
 
 TRACED = [path for path in SAMPLES if path.parent.name != "none"]
@@ -86,6 +87,16 @@ def test_interleaving_with_another_sample_changes_no_frame(path):
         other = PLAIN[(position + 13 * step) % len(PLAIN)]
         lines = mess.interleaved(mess.prefixed(lines_of(path), prefix, 1), mess.prefixed(lines_of(other), prefix, 2))
         assert stacks_in(lines) == sorted(stacks_of(path) + stacks_of(other), key=str), (name, sample_name(other))
+
+
+@every_plain_sample
+def test_ranks_that_print_the_same_are_read_as_if_each_were_parsed(path, monkeypatch):
+    ranks = [mess.prefixed(lines_of(path), mess.PREFIXES["rank"], rank) for rank in (8, 9, 10)]
+    text = "\n".join([*ranks[0][:2], *mess.interleaved(ranks[0][2:], *ranks[1:]), ""])
+    copied = traces_in(text)
+    monkeypatch.setattr(twins, "_counterparts", lambda *_: {})
+    assert copied == traces_in(text)
+    assert copied
 
 
 @pytest.mark.parametrize(

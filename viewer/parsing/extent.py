@@ -5,8 +5,9 @@ from os.path import commonprefix
 
 from viewer.logfile.log_file import LogFile
 from viewer.parsing.lines import Lines
-from viewer.parsing.passage import Passage, Reading
+from viewer.parsing.passage import Passage
 from viewer.parsing.prefixes import CHANGING, MAX_PREFIX_LENGTH, origin_in, split_prefix
+from viewer.parsing.readings import Reading
 
 # A trace is over after this many lines with no sign of it, unless it was cut short or more hits follow.
 QUIET_LINES = 12

@@ -58,23 +58,41 @@ def _peel(lines: Lines, shapes: list[re.Pattern[str]]) -> dict[re.Pattern[str], 
     """Each line by the first shape that fits and leaves what a format recognised."""
     by_shape = {}
     free: Iterable[tuple[int, str, str, Anchors]] = zip(count(), lines.texts, lines.padded, lines.anchors)
-    # Processes repeat one another's lines and their own prefixes, and one copy is quicker to look up.
-    same_fields: dict[Fields, Fields] = {}
-    same_rests: dict[str, str] = {}
+    shared: dict[str, str] = {}  # processes repeat one another's lines, and one copy is quicker to look up
     for shape in shapes:
         indexes, fields, rests = by_shape[shape] = Peeled([], [], [])
-        others = []
+        prefixes, others, end = _Prefixes(shape), [], 0
         for index, text, padded, own in free:
-            found = shape.match(text)
-            if not found or (own and len(text) - found.end() < own[0].length and not own[0].format.last_resort):
+            # Most prefixes have been seen before, and are as long as the last.
+            values = prefixes.known.get(text[:end])
+            if values is None:
+                end, values = prefixes.match(text)
+            if values is None or (own and len(text) - end < own[0].length and not own[0].format.last_resort):
                 others.append((index, text, padded, own))
                 continue
-            values, rest = found.groups(), padded[found.end() :]
+            rest = padded[end:]
             indexes.append(index)
-            fields.append(same_fields.setdefault(values, values))
-            rests.append(same_rests.setdefault(rest, rest))
+            fields.append(values)
+            rests.append(shared.setdefault(rest, rest))
         free = others
     return by_shape
+
+
+class _Prefixes:
+    def __init__(self, shape: re.Pattern[str]) -> None:
+        self.known: dict[str, Fields] = {}  # one for each set of fields, and only if what follows cannot change it
+        self._shape = shape
+        self._fields: dict[Fields, Fields] = {}
+
+    def match(self, text: str) -> tuple[int, Fields | None]:
+        if not (found := self._shape.match(text)):
+            return 0, None
+        fields = self._fields.get(values := found.groups())
+        if fields is None:
+            fields = self._fields[values] = values
+            if found[0].endswith(" ") and self._shape.fullmatch(found[0]):
+                self.known[found[0]] = fields
+        return found.end(), fields
 
 
 def _merged(by_shape: dict[re.Pattern[str], Peeled], field_count: int) -> Peeled:

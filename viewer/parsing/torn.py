@@ -13,7 +13,7 @@ Rows = tuple[list[str], Sequence[int]]  # texts, and their lines in the log
 
 _CONTAINER_HEAD = r"\dZ (std(?:out|err)) ([PF])(?: |$)"
 _MPI_TAG = r"\[\d+,\d+\]<std(?:out|err)>:"
-_GLUED_RANK = r"(?<=[^\s:'\"])(?=\[rank\d+\]:)"
+_GLUED_RANK = r"\[rank(?<=[^\s:'\"]\[rank)\d+\]:"
 _MPI_FRAME_NUMBER = r"\[[\w.-]+:\d+\] \[[ \d]\d\] "
 _SYMBOL = r"[^\s\[(]*+(?:\(\S*\))? ?\[0x[0-9a-f]+\]\s*$"
 _PAGER = r"(?<!-)-++Type <(?:return|RET)> .{0,100}?(?:quit|paging)--++(?:[cq]?\s*+$)?"
@@ -65,13 +65,16 @@ def has_torn_tags(text: Str) -> bool:
 
 def join_torn_tags(texts: list[str], numbers: Sequence[int]) -> Rows:
     """mpirun tags each write, so a tag in mid-line means that the text before it goes on at that rank's next tag."""
-    joiner = _Joiner()
+    joiner, glued = _Joiner(), re.compile(_GLUED_RANK)
     for text, number in zip(texts, numbers, strict=True):
-        front, *parts = re.split(f"({_MPI_TAG})", text)
+        front, *parts = re.split(f"({_MPI_TAG})", text) if "]<std" in text else (text,)
         if not parts:
             # PyTorch tags each line, so there a tag in mid-line only means that the line's end came late.
-            for piece in re.split(_GLUED_RANK, text) if text.startswith("[rank") else (text,):
-                joiner.add(number, piece)
+            start = 0
+            for tag_start in map(re.Match.start, glued.finditer(text) if text.startswith("[rank") else ()):
+                joiner.start(number, text[start:tag_start])
+                start = tag_start
+            joiner.start(number, text[start:])
         for position in range(0, len(parts), 2):
             tag, piece = parts[position : position + 2]
             joiner.add(number, piece, front + tag, tag, goes_on=position + 2 < len(parts))

@@ -17,8 +17,9 @@ def read(cursor: Cursor) -> Iterator[Trace]:
     cursor.start_earlier(_THREAD.match)
     stacks: list[StackDraft] = []
     label = ""
+    line = classify("")
     for raw in cursor:
-        line = classify(raw)
+        above, line = line, classify(raw)
         if thread := _THREAD.match(line.text):
             label = f"thread {thread[1]}"
         elif HEADING.match(line.text):
@@ -30,7 +31,7 @@ def read(cursor: Cursor) -> Iterator[Trace]:
             stacks[-1].add(line.frame, cursor.log_line)
         elif line.text.startswith("(gdb)") or cursor.recognised_by:
             break
-        elif stacks and cursor.log_line - 1 in stacks[-1].log_lines[-1:] and line.indent > 2:
+        elif stacks and above.part is Part.FRAME and line.indent > 2:
             stacks[-1].amend(source=line.text)
         else:
             continue
