@@ -511,3 +511,10 @@ def test_the_abort_after_an_error_of_debug_mode_is_the_same_problem():
 def test_every_task_that_srun_names_had_the_problem(tasks, origins):
     (problem,) = analyse(traces_in(f"srun: error: node17: tasks {tasks}: Segmentation fault\n")).problems
     assert problem.origins == origins
+
+
+def test_last_words_are_in_the_summary_though_the_title_drops_their_preamble():
+    words = death("[Rank 3] the page is full", "", first_line=1)
+    analysis = analyse([words, crash("Post", title="SIGABRT", signal="SIGABRT", first_line=40)])
+    summary = summarise(analysis, analysis.problems[0])
+    assert (summary.title, summary.message) == ("the page is full", "[Rank 3] the page is full\nSIGABRT")

@@ -180,3 +180,36 @@ def test_the_errors_that_say_why_a_function_is_deleted_join_its_use():
 def test_one_assert_of_pytest_s_is_one_problem_whatever_its_values():
     failures = (exception(f"AssertionError: assert '{got}' == 'fig'", "test_name t.py:10") for got in ("apple", "pear"))
     assert len(titles(*failures)) == 1
+
+
+def in_header(title, first_line, source=None):
+    notes = (Note("included from here", 0, source, 2),) if source else ()
+    return diagnostic(title, f"{EIGEN}:{first_line}", notes=notes, first_line=first_line)
+
+
+def test_a_flood_of_errors_in_a_librarys_headers_is_one_problem_for_each_first_error():
+    traces = [
+        in_header("expected identifier", 1, "a.cc"),
+        in_header("template argument is invalid", 12),
+        in_header("requires C++17", 23, "b.cc"),
+        in_header("expected '}'", 34),
+        in_header("stray comma", 300, "a.cc"),
+        in_header("expected identifier", 400, "c.cc"),
+        in_header("no type", 500, "/usr/include/c++/12/cmath"),
+    ]
+    assert groups(*traces) == [(0, 1, 4, 5, 6), (2, 3)]
+
+
+def test_with_no_include_chain_a_flood_ends_at_other_output():
+    assert groups(in_header("a", 1), in_header("b", 13), in_header("c", 28)) == [(0, 1), (2,)]
+
+
+def test_the_uses_of_one_undeclared_name_in_a_file_are_one_problem():
+    traces = [
+        diagnostic("'sizes' was not declared in this scope", "First a.cc:3"),
+        diagnostic("'sizes' was not declared in this scope; did you mean 'size'?", "Count a.cc:8"),
+        diagnostic("expected ';'", "Count a.cc:8"),
+        diagnostic("'rows' was not declared in this scope", "Count a.cc:9"),
+        diagnostic("'sizes' was not declared in this scope", "Last b.cc:3"),
+    ]
+    assert groups(*traces) == [(0, 1, 2), (3,), (4,)]

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from viewer.analysis import signs
+from viewer.analysis.diagnostics import own_line
 from viewer.analysis.dumps import INFERRED
 from viewer.analysis.exits import is_launchers_summary, reporter
-from viewer.analysis.grouping import own_line, without_numbers
 from viewer.analysis.ownership import Owners
 from viewer.analysis.suspects import Standing, Suspect
-from viewer.analysis.wording import numbered
+from viewer.analysis.wording import numbered, without_numbers
 from viewer.model import Kind, Trace
 
 _OWN_DOING = (None, "SIGABRT")  # a process that printed an error exits, or aborts

@@ -5,19 +5,18 @@ from collections.abc import Hashable, Iterable, Sequence
 from operator import itemgetter
 
 from viewer.analysis.activity import activity_of, is_main_thread, lock_waiters
+from viewer.analysis.diagnostics import group_diagnostics
 from viewer.analysis.ownership import USER, Owners
-from viewer.analysis.rules import anchored, base_name
+from viewer.analysis.rules import base_name
 from viewer.analysis.signs import consequence_in_text, own_words
+from viewer.analysis.wording import without_numbers
 from viewer.model import Frame, Kind, Language, Role, Severity, Stack, Trace
 from viewer.right_of_way import give_way
 
-_NUMBERS = re.compile(r"(?:0x[0-9a-fA-F]++|\(nil\)|-?\d++)(?:[,.:x]? ?-?\d++)*+")
 # A path, a size's unit, or an id such as a hash.
 _PARTICULARS = re.compile(r"(?<!\S)[^\s/\\]*+[/\\]\S++|(?<=\d) ?(?:[KMGT]i?B|bytes)\b|[0-9a-f]{8,}+(?:-[0-9a-f]++)*+")
-_QUOTED = re.compile(r"‘[^‘’]*+’|'[^']*+'|\"[^\"]*+\"")
 _SIDE_ROLES = (Role.THREAD, Role.CREATION)
 _ONES = bytes.maketrans(b"23456789", b"1" * 8)  # 0 stays, for the sake of 0x
-_SNIPPET_LINES = 12
 _REMEMBERED_PATHS = 4096  # freeing many more at once would stall the window
 _position_of = itemgetter(*map(Frame._fields.index, ("function", "file", "line", "offset")))
 
@@ -37,11 +36,7 @@ def group_traces(traces: Sequence[Trace], indexes: Iterable[int], owners: Owners
             stories.setdefault(spelling.story(trace), []).append(index)
     _join_untitled(by_kind.get((Kind.CRASH, Severity.ERROR), {}))
     groups = [group for stories in by_kind.values() for group in _join_cut_short(stories)]
-    return _join_reports(traces, groups, owners) + _group_diagnostics(traces, diagnostics, owners)
-
-
-def without_numbers(text: str) -> str:
-    return _NUMBERS.sub("#", text)
+    return _join_reports(traces, groups, owners) + group_diagnostics(traces, diagnostics, owners)
 
 
 def _gist(title: str) -> str:
@@ -190,55 +185,3 @@ def _own_paths(report: Trace, owners: Owners) -> frozenset[Hashable] | None:
     paths = [[stack.frames[index] for index in owners.own_frames(stack)] for stack in stacks]
     is_located = all(path and path[0].line for path in paths)
     return frozenset(tuple(map(frame_key, path)) for path in paths) if is_located else None
-
-
-def _group_diagnostics(traces: Sequence[Trace], indexes: Sequence[int], owners: Owners) -> list[list[int]]:
-    """By the user's line that set them off; else with a twin that has such a line; else by kind."""
-    lines = {index: own_line(traces[index], owners) for index in indexes}
-    twins = {_twin_key(traces[index]): line for index, line in reversed(lines.items()) if line}
-    groups: dict[Hashable, list[int]] = {}
-    key: Hashable = None
-    has_chain = is_cascade = False
-    for index in indexes:
-        trace = traces[index]
-        is_next = index - 1 in lines and _follows(trace, traces[index - 1])
-        is_sequel = is_next and (not lines[index] or _announces_reason(traces[index - 1]))
-        # Clang leaves out a chain that it has just printed.
-        if not (is_sequel and (is_cascade or (has_chain and sum(len(stack.frames) for stack in trace.stacks) == 1))):
-            key = (trace.severity, lines[index] or twins.get(_twin_key(trace)) or _diagnostic_kind(trace))
-            has_chain = any(len(stack.frames) > 1 for stack in trace.stacks)
-            is_cascade = _announces_reason(trace)
-        groups.setdefault(key, []).append(index)
-    return [sorted(group, key=lambda index: lines[index] is None) for group in groups.values()]
-
-
-def own_line(trace: Trace, owners: Owners) -> tuple[str, int | None] | None:
-    """The innermost line of the user's in a diagnostic's chain, or where they expanded the macro that it is in."""
-    located = [frame for stack in trace.stacks for frame in stack.frames if frame.file]
-    located += [Frame(file=note.file, line=note.line) for note in trace.notes if note.file and "macro" in note.text]
-    return next(((anchored(f.file), f.line) for f in located if f.file and owners.of(f) is USER), None)
-
-
-def _announces_reason(trace: Trace) -> bool:
-    """GCC says why a function is deleted in further errors, with no word of the line that used it."""
-    return bool(trace.notes) and trace.notes[-1].text.endswith("ill-formed:")
-
-
-def _follows(trace: Trace, previous: Trace) -> bool:
-    return (
-        trace.severity is previous.severity is Severity.ERROR
-        and trace.format == previous.format
-        and trace.path == previous.path
-        and trace.first_line - previous.last_line <= _SNIPPET_LINES
-    )
-
-
-def _twin_key(trace: Trace) -> Hashable:
-    frame = next((stack.frames[0] for stack in trace.stacks if stack.frames), Frame())
-    return trace.severity, _diagnostic_kind(trace), frame.file, frame.line
-
-
-def _diagnostic_kind(trace: Trace) -> str:
-    if trace.severity is Severity.ERROR:
-        return without_numbers(trace.title)
-    return dict(trace.details).get("option") or without_numbers(_QUOTED.sub("", trace.message.partition("\n")[0]))

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from viewer.analysis.blame import own_place
 from viewer.analysis.causes import rank_groups
 from viewer.analysis.ctest import is_verdict, with_test_numbers
 from viewer.analysis.dumps import as_they_happened
 from viewer.analysis.exits import repeated_deaths
 from viewer.analysis.grouping import group_traces
-from viewer.analysis.order import reading_order
 from viewer.analysis.ownership import Owners, Ownership
 from viewer.analysis.suspects import Standing, Suspect
 from viewer.analysis.wording import names_of, numbered, origin_of
-from viewer.model import Frame, Kind, Place, Role, Trace
+from viewer.model import Frame, Kind, Place, Trace
 from viewer.words import distinct_ends
 
 __all__ = ["Analysis", "Problem", "Standing", "analyse"]
@@ -27,6 +27,7 @@ class Problem(NamedTuple):
     origins: str  # who had it: "ranks 0-6, 8-1023"
     blame: Place | None  # its innermost own frame
     occurrences: int = 1  # the traces beyond these only tell of the same deaths again, as a shell does
+    last_words: int | None = None  # the one of those that gave it its title
 
 
 class Analysis:
@@ -59,6 +60,7 @@ def analyse(traces: Sequence[Trace], own_code: Sequence[str] = (), library_code:
             _origins(traces, suspect, file_names),
             _blame(owners, traces, suspect),
             len(suspect.indexes),
+            suspect.last_words,
         )
         for suspect in rank_groups(traces, groups, repeats, owners)
     )
@@ -76,15 +78,4 @@ def _blame(owners: Owners, traces: Sequence[Trace], suspect: Suspect) -> Place |
     """Where a crash is all in libraries, a second handler's stack, such as Python's, may show who called them."""
     crashes = (index for index in suspect.reports if traces[index].kind is Kind.CRASH and traces[index].stacks)
     tellings = (suspect.indexes[0], *islice(crashes, 1))
-    return next(filter(None, (_own_place(owners, index, traces[index]) for index in tellings)), None)
-
-
-def _own_place(owners: Owners, index: int, trace: Trace) -> Place | None:
-    failed = any(stack.role is Role.FAILURE for stack in trace.stacks)
-    for position in reading_order(owners, trace):
-        stack = trace.stacks[position]
-        if failed and stack.role is Role.THREAD:
-            continue  # a bystander
-        for frame in owners.own_frames(stack):
-            return Place(index, position, frame)
-    return None
+    return next(filter(None, (own_place(owners, index, traces[index]) for index in tellings)), None)

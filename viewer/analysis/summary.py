@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from viewer.analysis.activity import activity_of, lock_waiters
+from viewer.analysis.blame import running_function, way_into_library
 from viewer.analysis.exits import is_launchers_summary
 from viewer.analysis.formulas import Explanation, explain_frame, explain_message
 from viewer.analysis.order import wrapped_exception
@@ -88,9 +89,8 @@ def _call_path(analysis: Analysis, index: int, path: list[int]) -> Iterator[Step
     role = Role.FAILURE if path[0] == wrapped_exception(trace) else trace.stacks[path[0]].role
     own = list(islice(_distinct_own_frames(analysis, index, path), _CALLERS + 1))
     callers = own[1:]
-    running = Frame(dict(trace.details).get("function"))  # the log names it, but not among the frames
-    if analysis.ownership(running) is Ownership.OWN:
-        yield Step(_verb(trace), Place(index), running)
+    if running := running_function(analysis.owners, trace):
+        yield Step(_verb(trace), Place(index), running.frame)
         callers = own[:_CALLERS]
     elif role is Role.FAILURE or (role is Role.THREAD and len(trace.stacks) == 1):
         if place := own[0] if own else _library_frame(analysis, index, path[0]):
@@ -101,6 +101,8 @@ def _call_path(analysis: Analysis, index: int, path: list[int]) -> Iterator[Step
             return  # the other threads matter more than this one's callers
     caller = CALLER_LABELS[trace.kind is Kind.COMPILER]
     yield from (Step(caller, place, analysis.frame_at(place)) for place in callers)
+    if not own and (way := way_into_library(analysis.owners, trace)):
+        yield Step(way.label, Place(index), way.frame)
 
 
 def _verb(trace: Trace) -> str:
@@ -185,7 +187,6 @@ def _message(problem: Problem, trace: Trace) -> str:
 def _last_words(analysis: Analysis, problem: Problem, index: int) -> str:
     """Those that a problem has its title from, if they were too far from its stack to be part of that trace."""
     trace = analysis.traces[index]
-    if index != problem.traces[0] or problem.title in trace.title or problem.title in trace.message:
+    if index != problem.traces[0] or problem.last_words is None or problem.title in trace.message:
         return ""
-    reports = (analysis.traces[report] for report in problem.traces[problem.occurrences :])
-    return next((f"{each.message}\n" for each in reports if each.title == problem.title and not each.stacks), "")
+    return f"{analysis.traces[problem.last_words].message}\n"

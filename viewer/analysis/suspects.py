@@ -33,6 +33,7 @@ class Suspect:
             self.ranks.update(rank for index in indexes for rank in tasks_in(traces[index]))
         self.processes = len(self.ranks) or len({(traces[index].path, traces[index].origin) for index in indexes})
         self.title = without_preamble(trace.title)
+        self.last_words: int | None = None
         self.caught = signs.was_caught(trace)
         self.collective = signs.in_collective(owners, trace)
         self.consequence = signs.consequence_in(trace) if trace.severity is Severity.ERROR else None
@@ -56,12 +57,12 @@ class Suspect:
         elif INFERRED in trace.details:
             self.reason = "the log names no signal, so this is read from the frames"
         elif (first := min(reports, default=indexes[0])) != indexes[0]:
-            self._add_to_title(traces[first])
+            self._add_to_title(first, traces[first])
 
-    def _add_to_title(self, report: Trace) -> None:
+    def _add_to_title(self, index: int, report: Trace) -> None:
         is_last_words = self.title == "SIGABRT" and not signs.is_bare_signal(report)
         if (is_last_words or self.title == "Backtrace") and not reporter(report):
-            self.title = without_preamble(report.title)
+            self.title, self.last_words = without_preamble(report.title), index
         elif signs.is_bare_signal(report) and report.title.split()[:1] != self.trace.title.split()[:1]:
             self.title = f"{report.title}, then {self.title} in its handler"
 

@@ -11,6 +11,7 @@ from viewer.symbols.names import short_name
 from viewer.words import counted
 
 _ORIGINS_NAMED = 12
+_NUMBERS = re.compile(r"(?:0x[0-9a-fA-F]++|\(nil\)|-?\d++)(?:[,.:x]? ?-?\d++)*+")
 # After an exception's type, if any: a bracketed source line, rank or time, or a glog header.
 _PREAMBLE = re.compile(
     r"^([\w.]++: )?(?:(?:\[[^\[\]]{0,300}(?:\.\w{1,4}:|Rank |\d:\d\d:)\d++\]|[IWEF]\d{4,8} [^\]]{1,200}\])\.? )+(?=\S)"
@@ -36,6 +37,10 @@ def frame_location(frame: Frame, whole_path: bool = False) -> str:
 def without_preamble(title: str) -> str:
     """A row has room for a title's first few words, and they should be the telling ones."""
     return _PREAMBLE.sub(r"\1", title)
+
+
+def without_numbers(text: str) -> str:
+    return _NUMBERS.sub("#", text)
 
 
 def listed(items: Sequence[str]) -> str:

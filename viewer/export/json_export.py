@@ -6,6 +6,7 @@ from json import dumps
 from json.encoder import encode_basestring_ascii
 from operator import itemgetter
 
+from viewer.analysis.blame import running_function, way_into_library
 from viewer.analysis.problems import Analysis, Problem
 from viewer.model import Frame, Pairs, Stack, Trace
 from viewer.symbols.demangle import demangle
@@ -66,11 +67,16 @@ class _Writer:
             "standing": problem.standing,
             "reason": problem.reason,
         }
-        place = problem.blame
+        return _extended(fields, "blame", self._blame(problem))
+
+    def _blame(self, problem: Problem) -> str:
+        owners, trace, place = self._analysis.owners, self._analysis.traces[problem.traces[0]], problem.blame
+        if mention := running_function(owners, trace) or (None if place else way_into_library(owners, trace)):
+            return self._frame(mention.frame, mention.log_line)
         if place is None or place.stack is None or place.frame is None:
-            return _extended(fields, "blame", "null")
+            return "null"
         stack = self._analysis.traces[place.trace].stacks[place.stack]
-        return _extended(fields, "blame", self._frame(stack.frames[place.frame], stack.log_lines[place.frame]))
+        return self._frame(stack.frames[place.frame], stack.log_lines[place.frame])
 
     def _stack(self, stack: Stack) -> str:
         fields = {"label": stack.label, "role": stack.role, "language": stack.language, "message": stack.message}
