@@ -1,6 +1,7 @@
 """What happens to a log between the tool and the reader. Each function takes and gives a list of lines."""
 
 import json
+import random
 import re
 from itertools import zip_longest
 
@@ -38,6 +39,12 @@ def prefixed(lines, prefix, process=0):
 
 def interleaved(*logs):
     return [line for turn in zip_longest(*logs) for line in turn if line is not None]
+
+
+def shuffled_together(*logs):
+    turns = [lines for log in logs for lines in [iter(log)] * len(log)]
+    random.Random(1).shuffle(turns)
+    return [next(lines) for lines in turns]
 
 
 def ordinary(count):

@@ -90,6 +90,18 @@ def test_interleaving_with_another_sample_changes_no_frame(path):
 
 
 @every_plain_sample
+def test_many_processes_deep_in_a_log_keep_all_their_frames(path):
+    position, count = PLAIN.index(path), 64
+    prefix = list(mess.PROCESS_PREFIXES.values())[position % len(mess.PROCESS_PREFIXES)]
+    logs = [mess.prefixed(lines_of(path), prefix, process) for process in range(count)]
+    # Lines that differ only in addresses cannot show which of two numbers counts them.
+    is_ambiguous = sample_name(path) == "glog/no-names"
+    for lines in (mess.interleaved(*logs), mess.shuffled_together(*logs))[: 1 if is_ambiguous else 2]:
+        found = stacks_in([*mess.ordinary(700), *lines, *mess.ordinary(300)])
+        assert found == sorted(stacks_of(path) * count, key=str)
+
+
+@every_plain_sample
 def test_ranks_that_print_the_same_are_read_as_if_each_were_parsed(path, monkeypatch):
     ranks = [mess.prefixed(lines_of(path), mess.PREFIXES["rank"], rank) for rank in (8, 9, 10)]
     text = "\n".join([*ranks[0][:2], *mess.interleaved(ranks[0][2:], *ranks[1:]), ""])

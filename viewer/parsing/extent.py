@@ -16,6 +16,8 @@ MAX_SILENCE = 1000
 _HEAD_SIZE = 4
 _TURNS = 4
 _SAMPLE_SIZE = 256
+_HITS_OF_ONE_TRACE = 6
+_WIDEST_MARGIN = 1 << 14
 
 
 def starts_in_mid_trace(lines: Lines) -> bool:
@@ -29,6 +31,11 @@ def ends_in_mid_trace(lines: Lines) -> bool:
 def holds_hundreds_of_processes(log: LogFile, start: int, stop: int) -> bool:
     sample = log.read_lines((start + stop) // 2, _SAMPLE_SIZE, MAX_PREFIX_LENGTH)
     return len({split_prefix(line)[1] for line in sample}) > 0.9 * _SAMPLE_SIZE
+
+
+def lines_of_other_processes(hits: int) -> int:
+    """Each hit may be another process's, whose trace has a few lines before its first cue and after its last."""
+    return min(_TURNS * max(0, hits - _HITS_OF_ONE_TRACE), _WIDEST_MARGIN)
 
 
 def longest_silence(processes: int) -> int:

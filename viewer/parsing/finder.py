@@ -99,17 +99,18 @@ class TraceFinder:
         if is_first_size_full and extent.holds_hundreds_of_processes(self._log, start, stop):
             self._grow(start, stop)
             return None
-        path, raw = self._log.path, self._log.read_lines(start, stop - start, MAX_LINE_SIZE)
+        first = max(self._floor, start - extent.lines_of_other_processes(bisect_left(self._hits, stop)))
+        path, raw = self._log.path, self._log.read_lines(first, stop - first, MAX_LINE_SIZE)
         try:
-            lines = recognise(raw, start)
+            lines = recognise(raw, first)
             if (wider := self._widened(lines, start, stop)) != (start, stop):
                 self._span = wider
                 return None
             passage = read_passage(path, lines, self._taken)
         except Exception as error:  # noqa: BLE001 (a fault must cost one passage, and be seen)
-            return unread_passage(path, range(start, stop), error)
+            return unread_passage(path, range(first, stop), error)
         if max(map(len, raw), default=0) >= MAX_LINE_SIZE // 4:
-            self._mark_cut_lines(passage, range(start, stop))
+            self._mark_cut_lines(passage, range(first, stop))
         return passage
 
     def _widened(self, lines: Lines, start: int, stop: int) -> tuple[int, int]:
@@ -142,7 +143,7 @@ class TraceFinder:
             slack = bisect_left(hits, stop)
             reach = stop + MAX_HIT_GAP + 2 * slack
             near = bisect_left(hits, reach)
-            further = hits[near - 1] + LINES_AFTER + max(slack // 4, slack - MAX_HIT_GAP) if near else stop
+            further = hits[near - 1] + LINES_AFTER + extent.lines_of_other_processes(slack) if near else stop
             if further <= stop or stop >= limit:
                 return start, min(stop, limit), stop + extent.longest_silence(slack)
             stop = further

@@ -18,6 +18,7 @@ _SAMPLE_SIZE = 64
 
 Key = tuple[str, ...]
 Fields = tuple[str, ...]
+Numbered = tuple[str, str]  # a field, and the rest of its line
 
 
 class Peeled(NamedTuple):
@@ -126,7 +127,10 @@ def _keys(lines: Lines, peeled: Peeled) -> Iterator[Key]:
     for variety, _, at in columns:
         if variety > 1 and (
             _holds_ranks(lines, peeled, at)
-            or (_names_processes(lines, peeled, [*chosen, at]) and not _counts_frames(lines, peeled, at))
+            or (
+                _names_processes(lines, peeled, [*chosen, at])
+                and not (_counts_frames(lines, peeled, at) or _counts_own_lines(peeled, at))
+            )
         ):
             chosen.append(at)
     keys = {fields: (str(field_count), *[fields[at] for at in chosen]) for fields in distinct}
@@ -159,14 +163,31 @@ def _names_processes(lines: Lines, peeled: Peeled, fields: list[int]) -> bool:
 
 
 def _counts_frames(lines: Lines, peeled: Peeled, field: int) -> bool:
-    """Ranks that take turns count upwards too, but they print much the same line."""
     anchored = ((fields[field], rest) for index, fields, rest in zip(*peeled, strict=True) if lines.anchors[index])
-    pairs = list(islice(pairwise(anchored), _SAMPLE_SIZE))
+    return _counts_up(pairwise(anchored))
+
+
+def _counts_own_lines(peeled: Peeled, field: int) -> bool:
+    """Where each process numbers its lines, the numbers recur as much as the names do."""
+
+    def pairs() -> Iterator[tuple[Numbered, Numbered]]:
+        latest: dict[Fields, Numbered] = {}
+        for fields, rest in zip(peeled.fields, peeled.rests, strict=True):
+            if earlier := latest.get(others := fields[:field] + fields[field + 1 :]):
+                yield earlier, (fields[field], rest)
+            latest[others] = fields[field], rest
+
+    return _counts_up(pairs())
+
+
+def _counts_up(pairs: Iterator[tuple[Numbered, Numbered]]) -> bool:
+    """Ranks that take turns count upwards too, but they print much the same line."""
+    sample = list(islice(pairs, _SAMPLE_SIZE))
     steps = sum(
         value.isdecimal() and len(value) < 10 and next_value == str(int(value) + 1) and _words(rest) != _words(later)
-        for (value, rest), (next_value, later) in pairs
+        for (value, rest), (next_value, later) in sample
     )
-    return steps > 2 and steps > 0.65 * len(pairs)
+    return steps > 2 and steps > 0.65 * len(sample)
 
 
 def _words(text: str) -> str:
