@@ -101,6 +101,14 @@ def test_many_processes_deep_in_a_log_keep_all_their_frames(path):
         assert found == sorted(stacks_of(path) * count, key=str)
 
 
+@pytest.mark.parametrize("name", ["mixed/python-tvm", "mixed/ipython-session"])
+@pytest.mark.parametrize("prefix", mess.PROCESS_PREFIXES.values(), ids=mess.PROCESS_PREFIXES)
+def test_what_many_processes_print_before_a_heading_is_no_prefix(name, prefix):
+    path, count = SAMPLES_FOLDER / f"{name}.log", 130
+    lines = mess.shuffled_together(*(mess.prefixed(lines_of(path), prefix, process) for process in range(count)))
+    assert stacks_in(lines) == sorted(stacks_of(path) * count, key=str)
+
+
 @every_plain_sample
 def test_ranks_that_print_the_same_are_read_as_if_each_were_parsed(path, monkeypatch):
     ranks = [mess.prefixed(lines_of(path), mess.PREFIXES["rank"], rank) for rank in (8, 9, 10)]

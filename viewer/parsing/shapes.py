@@ -17,11 +17,11 @@ _MAX_EXAMPLES = 2000
 _MAX_ECHOES = 16
 
 _FIELD = r"\w[\w.\-/]*+"
-# pytest's margin, the start of a path with a blank in it, the linker naming itself, and the repository that GitHub puts
-# before a frame's number when it takes `#1` for an issue.
+# pytest's margin, the start of a path with a blank in it, the linker naming itself, the repository that GitHub puts
+# before a frame's number when it takes `#1` for an issue, an exception that quotes a trace, and IPython's prompt.
 _NOT_A_PREFIX = re.compile(
     r"(?:(?<![\w./-])E|(?<!\S)\.{0,2}/[\w./-]*[A-Za-z]) +$|(?<![\w./-])[\w./-]*\bld(?:\.\w+)?: .*"
-    r"|(?<!\S)[\w-]+/[\w.-]+$"
+    r"|(?<!\S)[\w-]+/[\w.-]+$|(?<![\w.])[\w.]++(?:(?<=\wError)|(?<=Exception)): +$|\bIn \[0+\]: +$"
 )
 
 

@@ -129,7 +129,7 @@ def _keys(lines: Lines, peeled: Peeled) -> Iterator[Key]:
             _holds_ranks(lines, peeled, at)
             or (
                 _names_processes(lines, peeled, [*chosen, at])
-                and not (_counts_frames(lines, peeled, at) or _counts_own_lines(peeled, at))
+                and not (_counts_frames(lines, peeled, at) or _counts_own_lines(lines, peeled, at))
             )
         ):
             chosen.append(at)
@@ -167,17 +167,18 @@ def _counts_frames(lines: Lines, peeled: Peeled, field: int) -> bool:
     return _counts_up(pairwise(anchored))
 
 
-def _counts_own_lines(peeled: Peeled, field: int) -> bool:
+def _counts_own_lines(lines: Lines, peeled: Peeled, field: int) -> bool:
     """Where each process numbers its lines, the numbers recur as much as the names do."""
 
     def pairs() -> Iterator[tuple[Numbered, Numbered]]:
-        latest: dict[Fields, Numbered] = {}
-        for fields, rest in zip(peeled.fields, peeled.rests, strict=True):
-            if earlier := latest.get(others := fields[:field] + fields[field + 1 :]):
-                yield earlier, (fields[field], rest)
-            latest[others] = fields[field], rest
+        latest: dict[Fields, tuple[int, Numbered]] = {}
+        for index, fields, rest in zip(*peeled, strict=True):
+            earlier = latest.get(others := fields[:field] + fields[field + 1 :])
+            if earlier and len(latest) > 1 and (lines.anchors[index] or lines.anchors[earlier[0]]):
+                yield earlier[1], (fields[field], rest)
+            latest[others] = index, (fields[field], rest)
 
-    return _counts_up(pairs())
+    return len(peeled.fields[0]) > 1 and _counts_up(pairs())
 
 
 def _counts_up(pairs: Iterator[tuple[Numbered, Numbered]]) -> bool:
