@@ -97,7 +97,8 @@ def _step_cell(number: int, step: Step, colors: Colors) -> str:
     parts = [_text(name, colors.accent, "" if number else "font-weight: 600")] if name else []
     location = f"in {location}" if name and location and not frame.file else location
     parts += [_text(location, colors.muted if name else colors.accent)] if location else []
-    content = _link(number, "&nbsp;&nbsp;".join(parts), frame_text(frame))
+    # Callers wrap between one another. A long name alone would otherwise push the break into its line number.
+    content = _link(number, ("&nbsp;&nbsp;" if is_caller else "&nbsp; ").join(parts), frame_text(frame))
     content += "".join(f"&nbsp; {_text(found, colors.error)}" for found in frame_evidence(frame)[:2])
     if step.remark:
         content += f"&nbsp; {_text(clipped(shorten_text(step.remark[:1000]), 80), colors.text)}"
