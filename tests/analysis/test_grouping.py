@@ -213,3 +213,17 @@ def test_the_uses_of_one_undeclared_name_in_a_file_are_one_problem():
         diagnostic("'sizes' was not declared in this scope", "Last b.cc:3"),
     ]
     assert groups(*traces) == [(0, 1, 2), (3,), (4,)]
+
+
+@pytest.mark.parametrize("title", ["KeyError: '{}'", "ValueError: could not convert string to float: '{}'"])
+def test_the_bad_value_does_not_split_a_problem(title):
+    assert groups(*(exception(title.format(value), "rate a.py:3") for value in ("usd", "gbp"))) == [(0, 1)]
+
+
+def test_tests_that_fail_at_one_place_are_one_problem_unless_it_asserts():
+    def failures(title):
+        return [exception(title, "connect db.py:2", f"{name} t.py:5", details={"test": name}) for name in ("a", "b")]
+
+    (problem,) = analyse(failures("OSError: db is down")).problems
+    assert problem.origins == "a, b"
+    assert len(groups(*failures("AssertionError: not close"))) == 2

@@ -8,13 +8,16 @@ from viewer.analysis.activity import activity_of, is_main_thread, lock_waiters
 from viewer.analysis.diagnostics import group_diagnostics
 from viewer.analysis.ownership import USER, Owners
 from viewer.analysis.rules import base_name
-from viewer.analysis.signs import consequence_in_text, own_words
+from viewer.analysis.signs import consequence_in_text, is_test, own_words
 from viewer.analysis.wording import without_numbers
 from viewer.model import Frame, Kind, Language, Role, Severity, Stack, Trace
 from viewer.right_of_way import give_way
 
 # A path, a size's unit, or an id such as a hash.
 _PARTICULARS = re.compile(r"(?<!\S)[^\s/\\]*+[/\\]\S++|(?<=\d) ?(?:[KMGT]i?B|bytes)\b|[0-9a-f]{8,}+(?:-[0-9a-f]++)*+")
+# One bad value or one race is reported in several wordings.
+_SORTS_OF_REPORT = ("uninitialised", "data race", "runtime error: ")
+_BAD_VALUE = re.compile(r": b?'[^']*+'$")
 _SIDE_ROLES = (Role.THREAD, Role.CREATION)
 _ONES = bytes.maketrans(b"23456789", b"1" * 8)  # 0 stays, for the sake of 0x
 _REMEMBERED_PATHS = 4096  # freeing many more at once would stall the window
@@ -36,14 +39,14 @@ def group_traces(traces: Sequence[Trace], indexes: Iterable[int], owners: Owners
             stories.setdefault(spelling.story(trace), []).append(index)
     _join_untitled(by_kind.get((Kind.CRASH, Severity.ERROR), {}))
     groups = [group for stories in by_kind.values() for group in _join_cut_short(stories)]
-    return _join_reports(traces, groups, owners) + group_diagnostics(traces, diagnostics, owners)
+    return _join_by_place(traces, groups, owners) + group_diagnostics(traces, diagnostics, owners)
 
 
 def _gist(title: str) -> str:
     """Without what differs when one line of code fails on other data. An allocator goes on to list who has memory."""
     if title.startswith("AssertionError: assert "):  # pytest fills in the values
         return "AssertionError: assert"
-    start, words, _ = title.partition("out of memory")
+    start, words, _ = _BAD_VALUE.sub("", title).partition("out of memory")
     return without_numbers(_PARTICULARS.sub("0", start + words))
 
 
@@ -169,14 +172,32 @@ def _join_cut_short(stories: dict[str, list[int]]) -> Iterable[list[int]]:
     return stories.values()
 
 
-def _join_reports(traces: Sequence[Trace], groups: list[list[int]], owners: Owners) -> list[list[int]]:
-    """A checker reports one mistake at every place in a library that it leads to."""
+def _join_by_place(traces: Sequence[Trace], groups: list[list[int]], owners: Owners) -> list[list[int]]:
+    """A checker reports one mistake at every place in a library that it leads to, and each test that meets it fails."""
     joined: dict[Hashable, list[int]] = {}
     for group in groups:
         trace = traces[group[0]]
-        places = _own_paths(trace, owners) if trace.kind is Kind.CHECKER else None
-        joined.setdefault((_gist(trace.title), places) if places else group[0], []).extend(group)
+        key: Hashable = None
+        if trace.kind is Kind.CHECKER and (places := _own_paths(trace, owners)):
+            key = (_sort_of_report(trace), places)
+        elif trace.kind is Kind.EXCEPTION and is_test(trace) and (place := _raised_at(trace, owners)):
+            key = (_gist(trace.title), place)
+        joined.setdefault(key or group[0], []).extend(group)
     return list(joined.values())
+
+
+def _sort_of_report(report: Trace) -> str:
+    text = report.message.partition("\n")[0] if "runtime error: " in report.message else report.title
+    return next((sort for sort in _SORTS_OF_REPORT if sort in text), None) or _gist(report.title)
+
+
+def _raised_at(test: Trace, owners: Owners) -> tuple[Hashable, ...]:
+    """The calls from the user's innermost inwards. A helper that asserts checks something else for each test."""
+    stack = next((stack for stack in test.stacks if stack.role is Role.FAILURE), None)
+    if stack is None or "Assert" in test.title.partition(":")[0]:
+        return ()
+    depth = next(iter(owners.own_frames(stack)), -1)
+    return tuple(map(frame_key, stack.frames[: depth + 1]))
 
 
 def _own_paths(report: Trace, owners: Owners) -> frozenset[Hashable] | None:

@@ -71,6 +71,8 @@ def _origins(traces: Sequence[Trace], suspect: Suspect, file_names: dict[str, st
     verdicts = [index for index in suspect.reports if is_verdict(traces[index])]
     unranked = (traces[index] for index in verdicts + suspect.indexes if traces[index].rank is None)
     others = names_of(origin_of(trace, several_files=False) or file_names.get(trace.path, "") for trace in unranked)
+    if not (others or suspect.ranks) and len(suspect.indexes) > 1:
+        others = names_of(dict(traces[index].details).get("test", "") for index in suspect.indexes)
     return ", ".join(filter(None, (numbered("rank", suspect.ranks) if suspect.ranks else "", others)))
 
 

@@ -24,13 +24,16 @@ _LAST_RAISED = (Role.FAILURE, Role.CREATION)  # the latter where a worker's exce
 class Consequence(NamedTuple):
     order: int
     reason: str
-    source: str  # where the real failure would be: "child", "peer" or "outside"
+    source: str  # where the real failure would be: "child", "command", "peer" or "outside"
 
 
 def consequence_in(trace: Trace) -> Consequence | None:
     if trace.kind in (Kind.CHECKER, Kind.DUMP, Kind.UNREAD):
         return None
-    return consequence_in_text(f"{dict(trace.details).get('signal', '')} {_first_words(trace)}")
+    found = consequence_in_text(f"{dict(trace.details).get('signal', '')} {_first_words(trace)}")
+    if found and len(trace.stacks) > 1 and (last := consequence_in_text(trace.title)) and last.source == "child":
+        return last  # a lost connection is how it noticed
+    return found
 
 
 def consequence_in_text(text: str) -> Consequence | None:
@@ -76,9 +79,9 @@ def was_caught(trace: Trace) -> bool:
 
 
 def is_survivable(owners: Owners, trace: Trace) -> bool:
-    """UBSan's reports, a Java exception that ended no thread, and the end of a library's own Python thread."""
+    """UBSan's and Memcheck's bad values, a Java exception that ended no thread, the end of a library's thread."""
     if trace.kind is Kind.CHECKER:
-        return "runtime error: " in trace.message
+        return "runtime error: " in trace.message or "uninitialised" in trace.title
     ended_thread = "thread" in dict(trace.details)
     if trace.format == "java":
         return not ended_thread
@@ -94,6 +97,15 @@ def is_test(trace: Trace) -> bool:
 
 def is_leak(trace: Trace) -> bool:
     return bool(trace.stacks) and all(stack.role is Role.ALLOCATION for stack in trace.stacks)
+
+
+def is_untitled(trace: Trace) -> bool:
+    """The line that says what failed is missing."""
+    return trace.title in ("Python traceback", "Process received signal")
+
+
+def is_failed_import(trace: Trace) -> bool:
+    return trace.title.startswith(("ImportError", "ModuleNotFoundError"))
 
 
 def is_bare_signal(trace: Trace) -> bool:
@@ -116,6 +128,10 @@ def reports_kernel_fault(trace: Trace) -> bool:
 
 def raise_site(trace: Trace) -> Hashable:
     return trace.path, trace.origin, trace.title, *(stack.frames[:1] for stack in trace.stacks)
+
+
+def first_exception(trace: Trace) -> Hashable:
+    return trace.path, trace.origin, *((stack.label, stack.message, stack.frames) for stack in trace.stacks[:1])
 
 
 def has_more_callers(trace: Trace, other: Trace) -> bool:

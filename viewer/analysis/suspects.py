@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum, auto
+from functools import cached_property
 
 from viewer.analysis import signs
 from viewer.analysis.activity import deadlock_title, lock_waiters
@@ -66,6 +67,10 @@ class Suspect:
         elif signs.is_bare_signal(report) and report.title.split()[:1] != self.trace.title.split()[:1]:
             self.title = f"{report.title}, then {self.title} in its handler"
 
+    @cached_property
+    def gave_up(self) -> bool:
+        return signs.gave_up(self.trace)
+
     def take_as_caught(self) -> None:
         self.caught, self.reason = True, "it seems to have been caught and logged, so the program may have gone on"
 
@@ -77,6 +82,13 @@ class Suspect:
 
     def absorb(self, retellings: Sequence["Suspect"]) -> None:
         self.reports += [index for other in retellings if other is not self for index in other.indexes + other.reports]
+
+    def take_in(self, other: "Suspect") -> None:
+        """As further occurrences."""
+        self.indexes += other.indexes
+        self.reports += other.reports
+        self.ranks |= other.ranks
+        self.processes += other.processes
 
     def may_share_process_with(self, other: "Suspect") -> bool:
         return not self.ranks or not other.ranks or not self.ranks.isdisjoint(other.ranks)

@@ -1,0 +1,158 @@
+"""Which failures follow from others, and which the program lived through."""
+
+from collections.abc import Sequence
+
+from viewer.analysis import signs
+from viewer.analysis.ctest import TEST_NUMBER, is_verdict
+from viewer.analysis.exits import reporter
+from viewer.analysis.ownership import Owners
+from viewer.analysis.suspects import Standing, Suspect
+from viewer.model import Kind, Trace
+
+_NEARBY_LINES = 200
+_LINES_PER_RANK = 20
+_ADJACENT_LINES = 5
+
+
+def demote_followers(traces: Sequence[Trace], suspects: Sequence[Suspect]) -> None:
+    def causes() -> list[Suspect]:
+        return [suspect for suspect in suspects if suspect.standing is Standing.CAUSE]
+
+    _notice_survivals(causes())
+    _demote_device_errors(causes())
+    _demote_sanitizers_aborts(causes())
+    _demote_aftermath(traces, causes())
+    _demote_collectives(causes(), any(suspect.source == "peer" for suspect in suspects))
+
+
+def demote_outlived(traces: Sequence[Trace], suspects: Sequence[Suspect]) -> None:
+    """An exception that was caught long before the job failed explains nothing, unless its rank then fell silent."""
+    if not (caught := [suspect for suspect in suspects if suspect.caught and suspect.standing is Standing.CAUSE]):
+        return
+    fatal = [s for s in suspects if not s.caught and s.standing in (Standing.CAUSE, Standing.CONSEQUENCE)]
+    ends = {traces[i].path: traces[i].first_line for i in sorted((i for s in fatal for i in s.indexes), reverse=True)}
+    heard = {rank for suspect in fatal if not reporter(suspect.trace) for rank in suspect.ranks}
+    reach = _NEARBY_LINES + _LINES_PER_RANK * len(heard)
+    for suspect in caught:
+        occurrences = (traces[index] for index in suspect.indexes)
+        if suspect.ranks <= heard and all(ends.get(each.path, 0) - each.last_line > reach for each in occurrences):
+            suspect.judge(Standing.WARNING, "it was caught and logged long before anything failed")
+
+
+def _notice_survivals(causes: Sequence[Suspect]) -> None:
+    """A script that goes on to fail further down had caught what it printed before."""
+    furthest: dict[object, int] = {}
+    for suspect in reversed(causes):
+        trace = suspect.trace
+        if not suspect.collective and (place := signs.script_line(trace)):
+            file, line = place
+            script = (trace.path, trace.origin, file)
+            if furthest.setdefault(script, line) > line:
+                suspect.take_as_caught()
+
+
+def _demote_device_errors(causes: Sequence[Suspect]) -> None:
+    """After a kernel's fault, every call into CUDA fails."""
+    has_faulted = False
+    for suspect in causes:
+        if signs.is_kernel_fault(suspect.trace):
+            has_faulted = True
+        elif has_faulted and signs.reports_kernel_fault(suspect.trace):
+            suspect.judge(Standing.CONSEQUENCE, "CUDA only reports that a kernel had failed")
+
+
+def _demote_sanitizers_aborts(causes: Sequence[Suspect]) -> None:
+    has_reported = False
+    for suspect in causes:
+        has_reported = has_reported or suspect.trace.kind is Kind.CHECKER
+        if has_reported and signs.is_sanitizers_abort(suspect.trace):
+            suspect.judge(Standing.CONSEQUENCE, "the sanitizer aborted the program after its report")
+
+
+def _demote_aftermath(traces: Sequence[Trace], causes: Sequence[Suspect]) -> None:
+    failed: set[tuple[str, object]] = set()
+    for suspect in causes:
+        struck = {(traces[index].path, _process(traces[index])) for index in suspect.indexes}
+        if any(process is None for _, process in struck):
+            continue
+        if struck <= failed and suspect.trace.kind in (Kind.CRASH, Kind.EXCEPTION, Kind.EXIT):
+            suspect.judge(Standing.CONSEQUENCE, "the same process had failed already")
+        elif not (suspect.caught or suspect.collective or signs.is_test(suspect.trace)):
+            failed |= struck
+
+
+def _demote_collectives(causes: Sequence[Suspect], has_lost_peer: bool) -> None:
+    """One rank's failure makes the others' collectives fail, in more words than any list can hold."""
+    is_explained = any(suspect.trace.stacks and not (suspect.collective or suspect.caught) for suspect in causes)
+    for suspect in causes:
+        if suspect.collective and (is_explained or (has_lost_peer and signs.is_untitled(suspect.trace))):
+            suspect.judge(Standing.CONSEQUENCE, "it failed while talking to other ranks")
+
+
+def _process(trace: Trace) -> int | str | None:
+    if trace.rank is not None:
+        return trace.rank
+    return trace.origin if trace.origin.startswith("pid ") else None
+
+
+def promote_unexplained(traces: Sequence[Trace], causes: Sequence[Suspect], consequences: Sequence[Suspect]) -> None:
+    """A dead worker or a refused connection is the cause itself when nothing else in the log, or its test, is."""
+    if not consequences:
+        return
+    only_caught = all(cause.caught for cause in causes)
+    # What gave up waiting after a worker died did not kill it.
+    first_cause = min((cause.indexes[0] if cause.gave_up else -1 for cause in causes), default=len(traces))
+    failed_ranks = {rank for cause in causes for rank in cause.ranks} if all(c.ranks for c in causes) else None
+    has_verdicts = any(is_verdict(suspect.trace) for suspect in consequences)
+    failed_tests = {_test_number(traces, cause) for cause in causes} if has_verdicts else set()
+    for suspect in consequences:
+        if is_verdict(suspect.trace) and failed_tests.isdisjoint((None, _test_number(traces, suspect))):
+            suspect.judge(Standing.CAUSE, "ctest says that it failed, and it left no trace")
+        elif suspect.source in ("child", "command"):
+            is_other_rank = suspect.ranks and failed_ranks is not None and failed_ranks.isdisjoint(suspect.ranks)
+            if suspect.indexes[0] < first_cause or (suspect.source == "command" and is_other_rank):
+                suspect.judge(Standing.CAUSE, f"{suspect.reason}, and the log does not show why")
+        elif (suspect.source == "peer" and not suspect.collective) and (
+            signs.is_test(suspect.trace) or (only_caught and not (causes and suspect.ranks))
+        ):
+            suspect.judge(Standing.CAUSE, "")
+
+
+def _test_number(traces: Sequence[Trace], suspect: Suspect) -> str | None:
+    numbers = (dict(traces[index].details).get(TEST_NUMBER) for index in suspect.indexes + suspect.reports)
+    return next(filter(None, numbers), None)
+
+
+def demote_waiting(traces: Sequence[Trace], causes: Sequence[Suspect], owners: Owners) -> None:
+    """A timeout or an empty pipe follows from the failure of whoever should have answered."""
+    if not (waiting := dict.fromkeys(suspect for suspect in causes if suspect.gave_up)):
+        return
+    others = [s for s in causes if s not in waiting and _could_leave_waiting(s, owners)]
+    fatal = [suspect for suspect in others if not suspect.caught]
+    is_all_collective = all(suspect.collective for suspect in fatal)
+    starts = {suspect.trace.path: suspect.trace.first_line for suspect in reversed(fatal)}
+    caught = {i: traces[i] for s in others if s.caught and not signs.is_failed_import(s.trace) for i in s.indexes}
+    catchers = {trace.origin for trace in caught.values() if trace.origin}
+    for suspect in waiting:
+        trace, index = suspect.trace, suspect.indexes[0]
+        is_explained = (suspect.collective or not is_all_collective) and (
+            len(starts) > (trace.path in starts)
+            or (trace.path in starts and starts[trace.path] - trace.last_line <= _NEARBY_LINES)
+        )
+        # A worker's loop or a task catches and logs, and never answers.
+        is_unanswered = (trace.origin and len(catchers) > (trace.origin in catchers)) or any(
+            _are_adjacent(trace, caught[other]) for other in (index - 1, index + 1) if other in caught
+        )
+        if is_explained or is_unanswered:
+            suspect.judge(Standing.CONSEQUENCE, "it only gave up waiting for an answer")
+
+
+def _could_leave_waiting(suspect: Suspect, owners: Owners) -> bool:
+    trace = suspect.trace
+    is_harmless = signs.is_leak(trace) or signs.is_test(trace) or signs.is_survivable(owners, trace)
+    return not (is_harmless or signs.is_untitled(trace) or suspect.source == "peer" or trace.kind in signs.BUILD_KINDS)
+
+
+def _are_adjacent(one: Trace, other: Trace) -> bool:
+    gap = max(one.first_line - other.last_line, other.first_line - one.last_line)
+    return one.path == other.path and gap <= _ADJACENT_LINES
