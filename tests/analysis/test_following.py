@@ -23,7 +23,17 @@ def timed_out(rank, line=20, **fields):
     return exception("RuntimeError: Timed out waiting", BARRIER, f"step train.py:{line}", MAIN, rank=rank, **fields)
 
 
-@pytest.mark.parametrize("title", ["EOFError", "_queue.Empty", "TimeoutError", "RuntimeError: exited with code 1"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "EOFError",
+        "_queue.Empty",
+        "TimeoutError",
+        "http.client.RemoteDisconnected",
+        "RuntimeError: exited with code 1",
+        "RuntimeError: cannot schedule new futures after interpreter shutdown",
+    ],
+)
 def test_waiting_in_vain_follows_from_a_workers_failure(title):
     worker = exception("ValueError", "parse a.py:3", "_bootstrap /lib/python3.12/multiprocessing/process.py:314")
     assert [standing for _, standing in standings(worker, exception(title, MAIN))] == ["cause", "consequence"]
@@ -133,3 +143,17 @@ def test_valgrinds_fatal_access_is_one_problem_and_comes_before_uninitialised_va
 def test_the_launcher_tells_which_rank_a_sanitizer_ended():
     report = trace(Kind.CHECKER, "heap-buffer-overflow", stack("Halo a.cc:9"))
     assert analyse([report, death("exited", "launcher", rank=2, exit_code="1")]).problems[0].origins == "rank 2"
+
+
+def test_a_barrier_that_fails_in_clean_up_does_not_hide_the_error_before_it():
+    first = stack("save train.py:7", language=Language.PYTHON, role=Role.CAUSE, label="OSError", message="read-only")
+    last = timed_out(0).stacks[0]._replace(message="Timed out waiting")
+    analysis = analyse([timed_out(1), trace(Kind.EXCEPTION, "RuntimeError: Timed out waiting", first, last, rank=0)])
+    problem = analysis.problems[0]
+    assert (problem.title, analysis.frame_at(problem.blame).function) == ("OSError: read-only", "save")
+
+
+@pytest.mark.parametrize(("rank", "standing"), [(1, "cause"), (0, "consequence")])
+def test_sigterm_is_the_cause_if_the_others_only_lost_that_rank(rank, standing):
+    stopped = death("stopped", "launcher", rank=rank, signal="SIGTERM")
+    assert ("stopped", standing) in standings(peer_closed(0), peer_closed(2), stopped)

@@ -227,3 +227,39 @@ def test_tests_that_fail_at_one_place_are_one_problem_unless_it_asserts():
     (problem,) = analyse(failures("OSError: db is down")).problems
     assert problem.origins == "a, b"
     assert len(groups(*failures("AssertionError: not close"))) == 2
+
+
+def test_the_errors_after_a_missing_brace_are_one_problem():
+    traces = [
+        diagnostic("a function-definition is not allowed here", "F a.cc:6"),
+        diagnostic("empty parentheses were disambiguated", "F a.cc:7"),
+        diagnostic("a function-definition is not allowed here", "F a.cc:7"),
+        diagnostic("expected '}' at end of input", "F a.cc:9"),
+        diagnostic("expected '}' at end of input", "F b.cc:9"),
+    ]
+    assert groups(*traces) == [(0, 1, 2, 3), (4,)]
+
+
+def test_undefined_symbols_group_by_their_library_or_class():
+    symbols = [
+        *("google::InitGoogleLogging(char const*)", "google::LogMessage::stream()"),
+        *("app::Db::Open()", "vtable for app::Db", "app::Db::~Db()"),
+        *("app::open()", "app::close()", "app::Page::Read()"),
+    ]
+    traces = (trace(Kind.LINKER, f"undefined symbol: {symbol}") for symbol in symbols)
+    assert groups(*traces) == [(0, 1), (2, 3, 4), (5,), (6,), (7,)]
+
+
+def test_the_depth_of_a_recursion_does_not_split_a_problem():
+    turn = ("walk a.py:5", "visit a.py:8")
+    calls = (turn, turn * 3, (*turn, Frame(omitted=40), *turn))
+    assert groups(*(exception("KeyError", "leaf a.py:2", *each, "<module> a.py:9") for each in calls)) == [(0, 1, 2)]
+
+
+def test_one_assertion_is_one_problem_whatever_its_words():
+    assert len(titles(*(exception(f"AssertionError: '{got}' != 'fig'", "test t.py:10") for got in "ab"))) == 1
+
+
+def test_a_bad_read_and_write_at_one_line_are_one_problem():
+    reports = (trace(Kind.CHECKER, f"Invalid {deed}", stack("Over a.cc:3")) for deed in ("read", "write", "free()"))
+    assert groups(*reports) == [(0, 1), (2,)]

@@ -1,10 +1,10 @@
-"""Which of a compiler's diagnostics come from one mistake."""
+"""Which of a compiler's or linker's diagnostics come from one mistake."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import chain
 
-from viewer.analysis.ownership import USER, Owners
+from viewer.analysis.ownership import USER, Owners, library_of, plain_name
 from viewer.analysis.rules import anchored
 from viewer.analysis.wording import without_numbers
 from viewer.model import Frame, Severity, Trace
@@ -15,6 +15,9 @@ _QUOTED = re.compile(r"‘[^‘’]*+’|'[^']*+'|\"[^\"]*+\"")
 _SNIPPET_LINES = 12
 _BLANK_LINES = 2
 _SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".cu", ".hip", ".mm")
+_UNDEFINED = "undefined symbol: "
+_TABLE = re.compile(r"^(?:vtable|typeinfo|typeinfo name|VTT) for ")
+_UNCLOSED_WORDS = ("definition is not allowed here", "qualified-id in declaration", "at end of input", "expected '}'")
 _UNDECLARED_WORDS = (
     "was not declared in this scope",
     "has not been declared",
@@ -32,19 +35,22 @@ def group_diagnostics(traces: Sequence[Trace], indexes: Sequence[int], owners: O
     """By the user's line that set them off; else with a twin that has such a line; else by compilation and kind."""
     lines = {index: own_line(traces[index], owners) for index in indexes}
     twins = {_twin_key(traces[index]): line for index, line in reversed(lines.items()) if line}
-    mistakes = _Mistakes()
+    firsts = _first_lines(traces, lines)
+    floods = _Floods()
     groups: dict[Hashable, list[int]] = {}
     key: Hashable = None
     has_chain = is_cascade = False
     for index in indexes:
         trace = traces[index]
-        mistakes.advance(trace)
+        floods.advance(trace)
         is_next = index - 1 in lines and _follows(trace, traces[index - 1])
         is_sequel = is_next and (not lines[index] or _announces_reason(traces[index - 1]))
         # Clang leaves out a chain that it has just printed.
         if not (is_sequel and (is_cascade or (has_chain and sum(len(stack.frames) for stack in trace.stacks) == 1))):
             line = lines[index] or twins.get(_twin_key(trace))
-            key = (trace.severity, mistakes.at(line, trace) if line else mistakes.in_library(trace))
+            if line and trace.severity is Severity.ERROR:
+                line = firsts.get(line, line)
+            key = (trace.severity, line or floods.kind_of(trace))
             has_chain = any(len(stack.frames) > 1 for stack in trace.stacks)
             is_cascade = _announces_reason(trace)
         groups.setdefault(key, []).append(index)
@@ -58,16 +64,41 @@ def own_line(trace: Trace, owners: Owners) -> Line | None:
     return next(((anchored(f.file), f.line) for f in located if f.file and owners.of(f) is USER), None)
 
 
-class _Mistakes:
-    """Names the mistake behind each diagnostic. It takes them in the log's order."""
+def missing_part(trace: Trace) -> str:
+    """The library or class of an undefined symbol: one that is left out of a link fails for each of its members."""
+    if not trace.title.startswith(_UNDEFINED):
+        return ""
+    symbol = trace.title.removeprefix(_UNDEFINED)
+    whole = _TABLE.sub("", symbol)
+    scope = plain_name(whole) if whole != symbol else plain_name(symbol).rpartition("::")[0]
+    is_class = scope.rpartition("::")[2][:1].isupper()
+    return library_of(Frame(whole)) or (scope if is_class else "")
+
+
+def _first_lines(traces: Sequence[Trace], lines: Mapping[int, Line | None]) -> dict[Line, Line]:
+    """A missing declaration is reported at each use of the name, and a missing brace at each later function."""
+    starts: dict[Hashable, Line] = {}
+    firsts: dict[Line, Line] = {}
+    for index, line in lines.items():
+        if line and traces[index].severity is Severity.ERROR and (missing := _missing(traces[index].title)):
+            firsts.setdefault(line, starts.setdefault((line[0], missing), firsts.get(line, line)))
+    return firsts
+
+
+def _missing(title: str) -> tuple[str, ...]:
+    if any(words in title for words in _UNDECLARED_WORDS):
+        return tuple(_QUOTED.findall(title.partition("; did you mean")[0]))
+    return ("}",) if any(words in title for words in _UNCLOSED_WORDS) else ()
+
+
+class _Floods:
+    """Takes the diagnostics in the log's order."""
 
     def __init__(self) -> None:
         self._previous: Trace | None = None
         self._compilation: Hashable = None
         self._is_named = False  # whether the log has said which source file is being compiled
         self._floods: dict[Hashable, str] = {}
-        self._first_uses: dict[Hashable, Line] = {}
-        self._lines: dict[Line, Line] = {}
 
     def advance(self, trace: Trace) -> None:
         """GCC prints only as much of an include chain as has changed, and nvcc prints none."""
@@ -78,23 +109,10 @@ class _Mistakes:
         elif not (previous and _is_within(gap, previous, trace)) and not (self._is_named and _includes(trace)):
             self._compilation, self._is_named = (trace.path, trace.first_line), False
 
-    def at(self, line: Line, trace: Trace) -> Line:
-        """A missing declaration is reported at each use of the name."""
-        if trace.severity is not Severity.ERROR:
-            return line
-        first = line
-        if any(words in trace.title for words in _UNDECLARED_WORDS) and (names := _names_in(trace.title)):
-            first = self._first_uses.setdefault((line[0], names), self._lines.get(line, line))
-        return self._lines.setdefault(line, first)
-
-    def in_library(self, trace: Trace) -> str:
+    def kind_of(self, trace: Trace) -> str:
         """After a stray macro or brace, or a wrong flag, all of a header fails. The first error stands for the rest."""
         kind = _kind(trace)
         return self._floods.setdefault(self._compilation, kind) if trace.severity is Severity.ERROR else kind
-
-
-def _names_in(title: str) -> tuple[str, ...]:
-    return tuple(_QUOTED.findall(title.partition("; did you mean")[0]))
 
 
 def _includes(trace: Trace) -> list[str | None]:

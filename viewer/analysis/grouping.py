@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from operator import itemgetter
 
 from viewer.analysis.activity import activity_of, is_main_thread, lock_waiters
-from viewer.analysis.diagnostics import group_diagnostics
+from viewer.analysis.diagnostics import group_diagnostics, missing_part
 from viewer.analysis.ownership import USER, Owners
 from viewer.analysis.rules import base_name
 from viewer.analysis.signs import consequence_in_text, is_test, own_words
@@ -16,7 +16,7 @@ from viewer.right_of_way import give_way
 # A path, a size's unit, or an id such as a hash.
 _PARTICULARS = re.compile(r"(?<!\S)[^\s/\\]*+[/\\]\S++|(?<=\d) ?(?:[KMGT]i?B|bytes)\b|[0-9a-f]{8,}+(?:-[0-9a-f]++)*+")
 # One bad value or one race is reported in several wordings.
-_SORTS_OF_REPORT = ("uninitialised", "data race", "runtime error: ")
+_SORT_OF_REPORT = re.compile(r"uninitialised|data race|runtime error: |Invalid (?=read|write)")
 _BAD_VALUE = re.compile(r": b?'[^']*+'$")
 _SIDE_ROLES = (Role.THREAD, Role.CREATION)
 _ONES = bytes.maketrans(b"23456789", b"1" * 8)  # 0 stays, for the sake of 0x
@@ -44,8 +44,8 @@ def group_traces(traces: Sequence[Trace], indexes: Iterable[int], owners: Owners
 
 def _gist(title: str) -> str:
     """Without what differs when one line of code fails on other data. An allocator goes on to list who has memory."""
-    if title.startswith("AssertionError: assert "):  # pytest fills in the values
-        return "AssertionError: assert"
+    if title.startswith("AssertionError: "):  # the frames say which assertion, and the words hold its values
+        return "AssertionError"
     start, words, _ = _BAD_VALUE.sub("", title).partition("out of memory")
     return without_numbers(_PARTICULARS.sub("0", start + words))
 
@@ -64,7 +64,7 @@ class _Spelling:
     def story(self, trace: Trace) -> str:
         title = self._failure(trace)
         if trace.kind is Kind.LINKER:
-            return f"{trace.title}\0"  # one missing symbol, however many refer to it
+            return f"{missing_part(trace) or trace.title}\0"  # however many refer to it
         if trace.kind is Kind.EXIT:
             details = dict(trace.details)
             return f"{title}\n{details.get('signal') or details.get('exit code')}\0"
@@ -115,7 +115,9 @@ class _Spelling:
             if not all(steps) and self._is_stripped(frames):
                 return "".join(f"{step or frame_key(frame)}\n" for step, frame in zip(steps, frames, strict=True))
             if stack.language is Language.PYTHON:
-                steps.reverse()
+                steps = [step for step in reversed(steps) if step]
+            if all(steps):
+                steps = list(dict.fromkeys(steps))  # recursion, to whatever depth
             if len(self._paths) > _REMEMBERED_PATHS:
                 self._paths.clear()
             path = self._paths[key] = "".join(f"{step or '?'}\n" for step in steps)
@@ -188,7 +190,7 @@ def _join_by_place(traces: Sequence[Trace], groups: list[list[int]], owners: Own
 
 def _sort_of_report(report: Trace) -> str:
     text = report.message.partition("\n")[0] if "runtime error: " in report.message else report.title
-    return next((sort for sort in _SORTS_OF_REPORT if sort in text), None) or _gist(report.title)
+    return sort[0] if (sort := _SORT_OF_REPORT.search(text)) else _gist(report.title)
 
 
 def _raised_at(test: Trace, owners: Owners) -> tuple[Hashable, ...]:

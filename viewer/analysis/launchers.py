@@ -25,7 +25,8 @@ def judge_summaries(
     explained: list[Suspect] = []
     for summary in summaries:
         summary.judge(Standing.CAUSE, "the launcher saw this process die, and it left no trace of its own")
-        (news if _is_only_evidence(summary, causes, consequences) else explained).append(summary)
+        is_lost = len(summaries) == 1 and not causes and _was_lost(summary, consequences)
+        (news if is_lost or _is_only_evidence(summary, causes, consequences) else explained).append(summary)
     if news and not causes:
         news[0].absorb([summary for summary in explained if not summary.ranks])
         explained = [summary for summary in explained if summary.ranks]
@@ -51,6 +52,12 @@ def _lend_rank(summary: Suspect, causes: Sequence[Suspect], consequences: Sequen
             is_its_end = crash.kind is Kind.CHECKER and not any(map(summary.may_share_process_with, consequences))
         if is_its_end:
             causes[0].ranks = summary.ranks
+
+
+def _was_lost(summary: Suspect, consequences: Sequence[Suspect]) -> bool:
+    """Even SIGTERM is news if one rank alone had it, and the others only found that rank gone."""
+    others = (other.source == "peer" and not summary.may_share_process_with(other) for other in consequences)
+    return len(summary.ranks) == 1 and bool(consequences) and all(others)
 
 
 def _is_only_evidence(summary: Suspect, causes: Sequence[Suspect], consequences: Sequence[Suspect]) -> bool:

@@ -2,6 +2,7 @@
 
 from viewer.analysis.activity import activity_of, lock_waiters
 from viewer.analysis.ownership import Owners, once_per_job
+from viewer.analysis.signs import failed_in_clean_up
 from viewer.model import GROUP_ENDINGS, Kind, Language, Role, Stack, Trace
 
 _ROLES = (Role.FAILURE, Role.CAUSE, Role.CONFLICT, Role.FREE, Role.ALLOCATION, Role.CREATION, Role.THREAD)
@@ -14,7 +15,7 @@ def reading_order(owners: Owners, trace: Trace) -> tuple[int, ...]:
     if len(trace.stacks) < 2:
         return tuple(range(len(trace.stacks)))
     waiters = {index: place for place, index in enumerate(lock_waiters(owners, trace))}
-    wrapped = wrapped_exception(trace)
+    wrapped = wrapped_exception(owners, trace)
 
     def place(index: int) -> tuple[int, ...]:
         if index == wrapped:
@@ -29,8 +30,10 @@ def reading_order(owners: Owners, trace: Trace) -> tuple[int, ...]:
     return tuple(sorted(range(len(trace.stacks)), key=place))
 
 
-def wrapped_exception(trace: Trace) -> int | None:
-    """The stack of the real error, if the exception that was raised last only carries it."""
+def wrapped_exception(owners: Owners, trace: Trace) -> int | None:
+    """The stack of the real error, if the exception that was raised last only carries it or follows from it."""
+    if failed_in_clean_up(owners, trace):
+        return 0
     stacks = trace.stacks if trace.kind is Kind.EXCEPTION else ()
     outer = inner = next((index for index, stack in enumerate(stacks) if stack.role is Role.FAILURE), len(stacks))
     while inner + 1 < len(stacks) and _only_carries(stacks[inner], stacks[inner + 1]):

@@ -54,11 +54,6 @@ def _sorts_of_stack(owners: Owners, trace: Trace) -> set[tuple[Role, Language]]:
     return {(stack.role, stack.language) for stack in trace.stacks}
 
 
-def exception_line(stack: Stack) -> str:
-    """`KeyError: 'sum'`, for an exception of a chain."""
-    return ": ".join(filter(None, (stack.label.rpartition(".")[2], stack.message.partition("\n")[0])))
-
-
 def symbolize_command(frame: Frame) -> str | None:
     """For a frame that the log gives only as a place in a binary."""
     if frame.file or not frame.module or not frame.offset:

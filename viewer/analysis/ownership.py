@@ -260,5 +260,10 @@ def rule_for(frame: Frame) -> str:
     return f"module:{base_name(frame.module)}" if frame.module else ""
 
 
+def library_of(frame: Frame) -> str:
+    """By the built-in rules alone, and with frameworks."""
+    return next((group.name for group in _groups_of(site_of(frame)) if not group.plumbing), "")
+
+
 def is_library_by_default(frame: Frame) -> bool:
     return any(not group.framework for group in _groups_of(site_of(frame)))

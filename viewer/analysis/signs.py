@@ -14,7 +14,10 @@ BUILD_KINDS = (Kind.COMPILER, Kind.LINKER)
 
 _CHARACTERS_READ = 2000
 _COLLECTIVE_WORDS = ("nccl", "gloo", "c10d", "torch.distributed", "collective", "tcpstore", "mpi_", "horovod")
-_GIVING_UP_WORDS = ("timeouterror", "timed out", "deadline", "eoferror", "queue.empty", "rpcerror", "systemexit")
+_GIVING_UP_WORDS = (
+    *("timeouterror", "timed out", "deadline", "queue.empty", "rpcerror", "systemexit"),
+    *("eoferror", "incompleteread", "remotedisconnected", "server disconnected"),
+)
 _KERNEL_FAULT_WORDS = ("launch failure", "illegal memory access", "illegal instruction", "misaligned address")
 # The last two are where the workers of SGLang and vLLM log the exception that ends them.
 _PYTHON_ENTRIES = ("<", "_run_module_as_main", "_bootstrap", "run_scheduler_process", "worker_main")
@@ -60,6 +63,20 @@ def in_collective(owners: Owners, trace: Trace) -> bool:
     words = _first_words(trace).partition("\n")[0].lower()
     failed = (stack for stack in trace.stacks if stack.role is Role.FAILURE)
     return any(word in words for word in _COLLECTIVE_WORDS) or any(activity_of(owners, s).collective for s in failed)
+
+
+def failed_in_clean_up(owners: Owners, trace: Trace) -> bool:
+    """After an error of its own, a rank's `finally` meets a barrier that the others never reach."""
+    if (
+        len(trace.stacks) < 2
+        or trace.stacks[0].role is not Role.CAUSE
+        or trace.stacks[0].language is not Language.PYTHON
+    ):
+        return False
+    first, last = trace.stacks[0], next((stack for stack in trace.stacks if stack.role is Role.FAILURE), None)
+    if not (last and activity_of(owners, last).collective and consequence_in_text(last.message[:_CHARACTERS_READ])):
+        return False
+    return not activity_of(owners, first).collective and not consequence_in_text(_first_words(trace))
 
 
 def gave_up(trace: Trace) -> bool:

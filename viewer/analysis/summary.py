@@ -9,9 +9,10 @@ from viewer.analysis.blame import running_function, way_into_library
 from viewer.analysis.exits import is_launchers_summary
 from viewer.analysis.formulas import Explanation, explain_frame, explain_message
 from viewer.analysis.order import wrapped_exception
-from viewer.analysis.outline import ROLE_LABELS, exception_line, ordered_stacks, own_frame
+from viewer.analysis.outline import ROLE_LABELS, ordered_stacks, own_frame
 from viewer.analysis.ownership import Ownership
 from viewer.analysis.problems import Analysis, Problem, Standing
+from viewer.analysis.wording import exception_line
 from viewer.model import Frame, Kind, Place, Role, Severity, Trace
 from viewer.words import counted
 
@@ -60,7 +61,7 @@ def summarise(analysis: Analysis, problem: Problem, index: int | None = None) ->
         problem.reason,
         ": ".join(filter(None, (times, problem.origins or dict(trace.details).get("test")))),
         problem.title,
-        _last_words(analysis, problem, index) + _message(problem, trace),
+        _last_words(analysis, problem, index) + _message(analysis, problem, trace),
         steps,
         max(0, len(further) - _FURTHER_STACKS),
         _explanation(analysis, steps[0].place) if steps else explain_message(trace),
@@ -86,7 +87,7 @@ def _call_path(analysis: Analysis, index: int, path: list[int]) -> Iterator[Step
     if not path:
         return
     trace = analysis.traces[index]
-    role = Role.FAILURE if path[0] == wrapped_exception(trace) else trace.stacks[path[0]].role
+    role = Role.FAILURE if path[0] == wrapped_exception(analysis.owners, trace) else trace.stacks[path[0]].role
     own = list(islice(_distinct_own_frames(analysis, index, path), _CALLERS + 1))
     callers = own[1:]
     if running := running_function(analysis.owners, trace):
@@ -172,14 +173,14 @@ def _stack_step(analysis: Analysis, index: int, position: int) -> Step | None:
     return Step(f"{label} in" if label in _DEEDS else label, place, analysis.frame_at(place), remark)
 
 
-def _message(problem: Problem, trace: Trace) -> str:
+def _message(analysis: Analysis, problem: Problem, trace: Trace) -> str:
     if trace.kind is Kind.DUMP:
         return problem.title
     if trace.stacks and is_launchers_summary(trace):
         # Its table lists the survivors first.
         return f"{trace.title}\n{', '.join(f'{name} {value}' for name, value in trace.details if name != 'reporter')}"
     message = trace.message.strip() or trace.title
-    wrapped = wrapped_exception(trace)
+    wrapped = wrapped_exception(analysis.owners, trace)
     inner = "" if wrapped is None else exception_line(trace.stacks[wrapped])
     return message if inner in message else f"{message}\n{inner}"
 

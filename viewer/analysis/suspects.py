@@ -9,7 +9,7 @@ from viewer.analysis.activity import deadlock_title, lock_waiters
 from viewer.analysis.dumps import INFERRED
 from viewer.analysis.exits import reporter, tasks_in
 from viewer.analysis.ownership import Owners
-from viewer.analysis.wording import frame_name, without_preamble
+from viewer.analysis.wording import exception_line, frame_name, without_preamble
 from viewer.model import Kind, Severity, Trace
 from viewer.right_of_way import give_way
 
@@ -37,6 +37,8 @@ class Suspect:
         self.last_words: int | None = None
         self.caught = signs.was_caught(trace)
         self.collective = signs.in_collective(owners, trace)
+        if self.collective and signs.failed_in_clean_up(owners, trace):
+            self.collective, self.title = False, exception_line(trace.stacks[0])
         self.consequence = signs.consequence_in(trace) if trace.severity is Severity.ERROR else None
         self.source = self.consequence.source if self.consequence else ""
         self.standing, self.reason = Standing.CAUSE, ""

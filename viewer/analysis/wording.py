@@ -6,7 +6,7 @@ from itertools import groupby
 
 from viewer.analysis.ctest import TEST_NUMBER
 from viewer.analysis.rules import base_name
-from viewer.model import Frame, Trace
+from viewer.model import Frame, Stack, Trace
 from viewer.symbols.names import short_name
 from viewer.words import counted
 
@@ -32,6 +32,11 @@ def frame_location(frame: Frame, whole_path: bool = False) -> str:
     if frame.file:
         return f"{path}:{frame.line}" if frame.line else path
     return f"{path}+{frame.offset}" if path and frame.offset and not frame.function else path
+
+
+def exception_line(stack: Stack) -> str:
+    """`KeyError: 'sum'`, for an exception of a chain."""
+    return ": ".join(filter(None, (stack.label.rpartition(".")[2], stack.message.partition("\n")[0])))
 
 
 def without_preamble(title: str) -> str:
