@@ -498,3 +498,9 @@ def test_a_traceback_longer_than_one_run_keeps_each_frame_with_its_source_and_li
     (stack,) = trace.stacks
     assert [(frame.line, frame.source) for frame in stack.frames] == [(n, f"f{n + 1}()") for n in range(200, 0, -1)]
     assert stack.log_lines == tuple(range(598, 0, -3))
+
+
+def test_frames_further_on_do_not_join_a_stack_that_has_reached_its_start():
+    frames = ["    @     0x55d0a1b20110 post()", "    @     0x55d0a1b20220 main", "    @     0x55d0a1b20045 _start"]
+    lines = ["*** Check failure stack trace: ***", *frames, *mess.ordinary(2), *frames]
+    assert [len(trace.stacks[0].frames) for trace in traces_in("\n".join(lines))] == [3, 3]

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import cast
 
 from viewer.logfile.patterns import lasting_patterns
@@ -24,6 +24,7 @@ _TIGHT_TAG = re.compile(
 _MAX_TAG_END = 200
 _LONG_LINE = 4000
 _MOST_RECENT = 4096
+_LINES_AT_ONCE = 8192  # their copies then stay in the processor's cache
 
 _recent: dict[str, Anchors] = {}  # by line; a log tends to repeat its traces
 
@@ -39,12 +40,17 @@ def parser_of(format: Format) -> Parser:
 
 
 def find_anchors(texts: list[str]) -> list[Anchors]:
+    parts = (texts[start : start + _LINES_AT_ONCE] for start in range(0, len(texts), _LINES_AT_ONCE))
+    return list(chain.from_iterable(map(_find_in, parts)))
+
+
+def _find_in(texts: list[str]) -> Iterable[Anchors]:
     outlines = outline_of(encoded(texts)).split(b"\n")[: len(texts)]
     examples = dict(zip(outlines, texts, strict=True))
     found = dict(zip(examples, map(_recent.get, examples.values()), strict=True))
     if new := [outline for outline, anchors in found.items() if anchors is None]:
         found.update(zip(new, _scan(list(map(examples.__getitem__, new)), map(len, new)), strict=True))
-    return cast("list[Anchors]", list(map(found.__getitem__, outlines)))
+    return cast("Iterable[Anchors]", map(found.__getitem__, outlines))
 
 
 def _scan(texts: list[str], sizes: Iterable[int]) -> list[Anchors]:

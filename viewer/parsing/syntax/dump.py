@@ -8,7 +8,7 @@ from typing import NamedTuple
 from viewer.model import Frame, Kind, Role, Trace
 from viewer.parsing.cursor import PATIENCE, Cursor, StackDraft, built
 from viewer.parsing.prefixes import is_log_line
-from viewer.parsing.syntax.native import signal_in, starts_again
+from viewer.parsing.syntax.native import is_outermost, signal_in, starts_again
 
 Numbered = tuple[int | None, Frame]  # a frame with the number that the tool gave it
 
@@ -30,6 +30,7 @@ class Layout(NamedTuple):
     end: re.Pattern[str] | None = None
     outermost_first: bool = False
     patience: int = PATIENCE
+    ends_with_stack: bool = False  # nothing of it follows the frame in which its thread began
 
 
 class Dump:
@@ -182,7 +183,7 @@ class Dump:
             self._note(found)
         elif not (layout.filler and layout.filler.match(text)):
             self._overtaken = self._overtaken or self._cursor.opens_another_trace
-            return True
+            return not (layout.ends_with_stack and stack and is_outermost(stack.frames[-1]))
         self._cursor.take()
         return not self.ended
 

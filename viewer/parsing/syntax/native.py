@@ -95,16 +95,19 @@ def split_location(text: str) -> tuple[str | None, int | None, int | None]:
 
 def stops_short(frames: Sequence[Frame]) -> bool:
     """Whether a stack ends in a named function that no thread starts in."""
-    if frames and frames[-1].function is None:
+    if frames and (frames[-1].function is None or is_outermost(frames[-1])):
         return False
     return not any(frame.function and _ROOTS.match(frame.function) for frame in frames[:-4:-1])
 
 
+def is_outermost(frame: Frame) -> bool:
+    return frame.function in ("_start", "clone", "__clone", "clone3")
+
+
 def starts_again(frames: Sequence[Frame], frame: Frame) -> bool:
     """Whether a frame opens another stack, where neither numbers nor a heading would show it."""
-    last = frames[-1].function
-    is_nameless_start = last is None and len(frames) > 1 and frames[-2].function == "__libc_start_main"
-    if is_nameless_start or last in ("_start", "clone", "__clone", "clone3"):
+    is_nameless_start = frames[-1].function is None and len(frames) > 1 and frames[-2].function == "__libc_start_main"
+    if is_nameless_start or is_outermost(frames[-1]):
         return bool(frame.function or frame.module)
     is_like_first = frame.module == frames[0].module and frame.function == frames[0].function is not None
     return is_like_first and any(frame.function == "__libc_start_main" for frame in frames[-2:])

@@ -53,6 +53,7 @@ _LAYOUT = Layout(
     headings=(_TIME, _SIGNAL, _STARLESS),
     fact=re.compile(r"PC: @(?: +0x\w++ ++(?:\(unknown\) +)?+(?P<function>[^(].*|\(anonymous .*))?"),
     sequel=with_location,
+    ends_with_stack=True,
 )
 
 
