@@ -157,3 +157,49 @@ def test_a_barrier_that_fails_in_clean_up_does_not_hide_the_error_before_it():
 def test_sigterm_is_the_cause_if_the_others_only_lost_that_rank(rank, standing):
     stopped = death("stopped", "launcher", rank=rank, signal="SIGTERM")
     assert ("stopped", standing) in standings(peer_closed(0), peer_closed(2), stopped)
+
+
+@pytest.mark.parametrize(
+    ("later", "first"),
+    [
+        (exception("FileNotFoundError", "<module> evaluate.py:9", first_line=12), "TimeoutError"),
+        (death("Segmentation fault", "shell", signal="SIGSEGV", first_line=12), "TimeoutError"),
+        (death("terminate called", "", first_line=12), "TimeoutError"),
+        (exception("KeyError", "load train.py:7", MAIN, first_line=12), "KeyError"),
+        (death("Out of memory", "system", first_line=12), "Out of memory"),
+    ],
+    ids=["the next step", "a crash on the way out", "an abort on the way out", "another rank", "the OOM killer"],
+)
+def test_a_timeout_follows_from_a_later_line_only_if_that_ran_alongside(later, first):
+    assert titles(exception("TimeoutError", MAIN, first_line=1), later)[0] == first
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        death("gone", "launcher", rank=2, signal="SIGKILL"),
+        death("gone", "launcher", rank=2, signal="SIGSEGV"),
+        death("gone", "launcher", rank=2, exit_code="7"),
+        death("gone", "system"),
+    ],
+)
+def test_collectives_that_fail_in_unknown_words_follow_from_a_silent_death(end):
+    failures = (peer_closed(rank, "unhandled system error") for rank in (0, 1, 3))
+    assert standings(*failures, end) == [("gone", "cause"), ("RuntimeError", "consequence")]
+
+
+def test_a_time_limit_follows_from_a_hang_before_it():
+    first, limit = analyse([*map(timed_out, (0, 1, 3)), death("cancelled due to time limit", "system")]).problems
+    assert "look at rank 2" in first.reason
+    assert limit.standing == "consequence"
+
+
+@pytest.mark.parametrize(("line", "standing"), [(13, "consequence"), (90, "cause")])
+def test_a_kill_straight_after_a_failure_follows_from_it(line, standing):
+    killed = death("Killed", "shell", signal="SIGKILL", first_line=line)
+    assert standings(exception("KeyError", MAIN, first_line=1), killed)[1] == ("Killed", standing)
+
+
+def test_the_rank_that_exited_without_a_word_is_named():
+    exits = (death("exited", "launcher", rank=rank, exit_code="1") for rank in (0, 2))
+    assert "look at rank 2" in analyse([peer_closed(0), peer_closed(1), *exits]).problems[0].reason

@@ -263,3 +263,9 @@ def test_one_assertion_is_one_problem_whatever_its_words():
 def test_a_bad_read_and_write_at_one_line_are_one_problem():
     reports = (trace(Kind.CHECKER, f"Invalid {deed}", stack("Over a.cc:3")) for deed in ("read", "write", "free()"))
     assert groups(*reports) == [(0, 1), (2,)]
+
+
+def test_errors_with_no_place_in_the_source_are_no_flood():
+    assert (
+        len(groups(trace(Kind.COMPILER, "killed", first_line=1), trace(Kind.COMPILER, "bad flag", first_line=12))) == 2
+    )

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from viewer.analysis import signs
 from viewer.analysis.ctest import TEST_NUMBER, is_verdict
 from viewer.analysis.exits import reporter
-from viewer.analysis.ownership import Owners
 from viewer.analysis.suspects import Standing, Suspect
 from viewer.model import Kind, Trace
 
-_NEARBY_LINES = 200
+NEARBY_LINES = 200
 _LINES_PER_RANK = 20
 _ADJACENT_LINES = 5
 
@@ -22,7 +21,7 @@ def demote_followers(traces: Sequence[Trace], suspects: Sequence[Suspect]) -> No
     _demote_device_errors(causes())
     _demote_sanitizers_aborts(causes())
     _demote_aftermath(traces, causes())
-    _demote_collectives(causes(), any(suspect.source == "peer" for suspect in suspects))
+    _demote_endings(traces, causes(), suspects)
 
 
 def demote_outlived(traces: Sequence[Trace], suspects: Sequence[Suspect]) -> None:
@@ -32,7 +31,7 @@ def demote_outlived(traces: Sequence[Trace], suspects: Sequence[Suspect]) -> Non
     fatal = [s for s in suspects if not s.caught and s.standing in (Standing.CAUSE, Standing.CONSEQUENCE)]
     ends = {traces[i].path: traces[i].first_line for i in sorted((i for s in fatal for i in s.indexes), reverse=True)}
     heard = {rank for suspect in fatal if not reporter(suspect.trace) for rank in suspect.ranks}
-    reach = _NEARBY_LINES + _LINES_PER_RANK * len(heard)
+    reach = NEARBY_LINES + _LINES_PER_RANK * len(heard)
     for suspect in caught:
         occurrences = (traces[index] for index in suspect.indexes)
         if suspect.ranks <= heard and all(ends.get(each.path, 0) - each.last_line > reach for each in occurrences):
@@ -81,11 +80,35 @@ def _demote_aftermath(traces: Sequence[Trace], causes: Sequence[Suspect]) -> Non
             failed |= struck
 
 
-def _demote_collectives(causes: Sequence[Suspect], has_lost_peer: bool) -> None:
+def _demote_endings(traces: Sequence[Trace], causes: Sequence[Suspect], suspects: Sequence[Suspect]) -> None:
+    """What ends a job that has failed or stalled already: a supervisor's SIGKILL, or the time limit."""
+    if not (endings := [s for s in causes if s.trace.kind is Kind.EXIT and reporter(s.trace)]):
+        return
+    failed = {s.trace.path: s.indexes[0] for s in reversed(causes) if s.trace.stacks and not s.caught}
+    stalled = {s.trace.path: s.indexes[0] for s in reversed(suspects) if s.timed_out and s.collective}
+    for suspect in endings:
+        trace, index = suspect.trace, suspect.indexes[0]
+        if "time limit" in trace.title and stalled.get(trace.path, index) < index:
+            suspect.judge(Standing.CONSEQUENCE, "the job had stalled before its time ran out")
+        elif (
+            signs.is_bare_kill(trace)
+            and failed.get(trace.path, index) < index
+            and are_adjacent(traces[index - 1], trace)
+        ):
+            suspect.judge(Standing.CONSEQUENCE, "it was killed straight after a failure")
+
+
+def demote_collectives(causes: Sequence[Suspect], consequences: Sequence[Suspect]) -> None:
     """One rank's failure makes the others' collectives fail, in more words than any list can hold."""
-    is_explained = any(suspect.trace.stacks and not (suspect.collective or suspect.caught) for suspect in causes)
-    for suspect in causes:
-        if suspect.collective and (is_explained or (has_lost_peer and signs.is_untitled(suspect.trace))):
+    if not (collectives := [suspect for suspect in causes if suspect.collective]):
+        return
+    fatal = [suspect.trace for suspect in causes if not (suspect.collective or suspect.caught)]
+    has_trace = any(trace.stacks and not reporter(trace) for trace in fatal)
+    has_death = any(reporter(trace) in ("launcher", "system") for trace in fatal)
+    has_lost_peer = any(suspect.source == "peer" for suspect in consequences)
+    for suspect in collectives:
+        trace = suspect.trace
+        if has_trace or (has_death and not signs.names_a_fault(trace)) or (has_lost_peer and signs.is_untitled(trace)):
             suspect.judge(Standing.CONSEQUENCE, "it failed while talking to other ranks")
 
 
@@ -123,36 +146,6 @@ def _test_number(traces: Sequence[Trace], suspect: Suspect) -> str | None:
     return next(filter(None, numbers), None)
 
 
-def demote_waiting(traces: Sequence[Trace], causes: Sequence[Suspect], owners: Owners) -> None:
-    """A timeout or an empty pipe follows from the failure of whoever should have answered."""
-    if not (waiting := dict.fromkeys(suspect for suspect in causes if suspect.gave_up)):
-        return
-    others = [s for s in causes if s not in waiting and _could_leave_waiting(s, owners)]
-    fatal = [suspect for suspect in others if not suspect.caught]
-    is_all_collective = all(suspect.collective for suspect in fatal)
-    starts = {suspect.trace.path: suspect.trace.first_line for suspect in reversed(fatal)}
-    caught = {i: traces[i] for s in others if s.caught and not signs.is_failed_import(s.trace) for i in s.indexes}
-    catchers = {trace.origin for trace in caught.values() if trace.origin}
-    for suspect in waiting:
-        trace, index = suspect.trace, suspect.indexes[0]
-        is_explained = (suspect.collective or not is_all_collective) and (
-            len(starts) > (trace.path in starts)
-            or (trace.path in starts and starts[trace.path] - trace.last_line <= _NEARBY_LINES)
-        )
-        # A worker's loop or a task catches and logs, and never answers.
-        is_unanswered = (trace.origin and len(catchers) > (trace.origin in catchers)) or any(
-            _are_adjacent(trace, caught[other]) for other in (index - 1, index + 1) if other in caught
-        )
-        if is_explained or is_unanswered:
-            suspect.judge(Standing.CONSEQUENCE, "it only gave up waiting for an answer")
-
-
-def _could_leave_waiting(suspect: Suspect, owners: Owners) -> bool:
-    trace = suspect.trace
-    is_harmless = signs.is_leak(trace) or signs.is_test(trace) or signs.is_survivable(owners, trace)
-    return not (is_harmless or signs.is_untitled(trace) or suspect.source == "peer" or trace.kind in signs.BUILD_KINDS)
-
-
-def _are_adjacent(one: Trace, other: Trace) -> bool:
+def are_adjacent(one: Trace, other: Trace) -> bool:
     gap = max(one.first_line - other.last_line, other.first_line - one.last_line)
     return one.path == other.path and gap <= _ADJACENT_LINES

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from viewer.analysis.aftermath import demote_followers, demote_outlived, demote_waiting, promote_unexplained
+from viewer.analysis.aftermath import demote_collectives, demote_followers, demote_outlived, promote_unexplained
 from viewer.analysis.diagnostics import own_line
 from viewer.analysis.exits import reporter
 from viewer.analysis.launchers import judge_summaries, launchers_summaries
@@ -11,6 +11,7 @@ from viewer.analysis.precedence import order_causes
 from viewer.analysis.retellings import join_retellings, join_watchdogs_words
 from viewer.analysis.stragglers import order_dumps, with_lead
 from viewer.analysis.suspects import Standing, Suspect
+from viewer.analysis.waiting import demote_waiting
 from viewer.model import Kind, Trace
 
 
@@ -33,7 +34,10 @@ def rank_groups(
         return [suspect for suspect in suspects if suspect.standing is standing]
 
     demote_followers(traces, suspects)
-    suspects += judge_summaries(summaries, those(Standing.CAUSE), those(Standing.CONSEQUENCE))
+    demote_collectives(those(Standing.CAUSE), those(Standing.CONSEQUENCE))
+    if summaries:
+        suspects += judge_summaries(summaries, those(Standing.CAUSE), those(Standing.CONSEQUENCE))
+        demote_collectives(those(Standing.CAUSE), those(Standing.CONSEQUENCE))
     promote_unexplained(traces, those(Standing.CAUSE), those(Standing.CONSEQUENCE))
     demote_waiting(traces, those(Standing.CAUSE), owners)
     named_ranks = {rank for summary in summaries for rank in summary.ranks}
@@ -54,5 +58,6 @@ def rank_groups(
     return causes + odd + consequences + dumps[len(odd) :] + warnings + unread
 
 
-def _remoteness(suspect: Suspect) -> tuple[bool, int]:
-    return reporter(suspect.trace) == "launcher", suspect.consequence.order if suspect.consequence else 0
+def _remoteness(suspect: Suspect) -> tuple[bool, bool, int]:
+    teller = reporter(suspect.trace)
+    return teller == "launcher", bool(teller), suspect.consequence.order if suspect.consequence else 0

@@ -26,7 +26,8 @@ _UNDECLARED_WORDS = (
     "undeclared identifier",
     "unknown type name",
     "no member named",
-    "has no member",
+    "has no member named",
+    'has no member "',
     '" is undefined',
 )
 
@@ -112,7 +113,9 @@ class _Floods:
     def kind_of(self, trace: Trace) -> str:
         """After a stray macro or brace, or a wrong flag, all of a header fails. The first error stands for the rest."""
         kind = _kind(trace)
-        return self._floods.setdefault(self._compilation, kind) if trace.severity is Severity.ERROR else kind
+        is_in_source = any(frame.file for stack in trace.stacks for frame in stack.frames[:1])
+        is_flood = is_in_source and trace.severity is Severity.ERROR
+        return self._floods.setdefault(self._compilation, kind) if is_flood else kind
 
 
 def _includes(trace: Trace) -> list[str | None]:

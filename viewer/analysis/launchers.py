@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from viewer.analysis import signs
 from viewer.analysis.exits import is_launchers_summary, reporter
 from viewer.analysis.suspects import Standing, Suspect
 from viewer.analysis.wording import without_numbers
@@ -25,7 +26,7 @@ def judge_summaries(
     explained: list[Suspect] = []
     for summary in summaries:
         summary.judge(Standing.CAUSE, "the launcher saw this process die, and it left no trace of its own")
-        is_lost = len(summaries) == 1 and not causes and _was_lost(summary, consequences)
+        is_lost = len(summaries) == 1 and _was_lost(summary, [*causes, *consequences])
         (news if is_lost or _is_only_evidence(summary, causes, consequences) else explained).append(summary)
     if news and not causes:
         news[0].absorb([summary for summary in explained if not summary.ranks])
@@ -54,10 +55,14 @@ def _lend_rank(summary: Suspect, causes: Sequence[Suspect], consequences: Sequen
             causes[0].ranks = summary.ranks
 
 
-def _was_lost(summary: Suspect, consequences: Sequence[Suspect]) -> bool:
-    """Even SIGTERM is news if one rank alone had it, and the others only found that rank gone."""
-    others = (other.source == "peer" and not summary.may_share_process_with(other) for other in consequences)
-    return len(summary.ranks) == 1 and bool(consequences) and all(others)
+def _was_lost(summary: Suspect, failures: Sequence[Suspect]) -> bool:
+    """Any end is news, even SIGTERM, if one rank alone had it and the others only failed to reach a rank."""
+    return len(summary.ranks) == 1 and bool(failures) and all(_may_have_lost(other, summary) for other in failures)
+
+
+def _may_have_lost(suspect: Suspect, summary: Suspect) -> bool:
+    is_vague = suspect.collective and len(suspect.ranks) > 1 and not signs.names_a_fault(suspect.trace)
+    return (suspect.source == "peer" or is_vague) and not summary.may_share_process_with(suspect)
 
 
 def _is_only_evidence(summary: Suspect, causes: Sequence[Suspect], consequences: Sequence[Suspect]) -> bool:

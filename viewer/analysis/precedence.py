@@ -32,7 +32,6 @@ def order_causes(causes: list[Suspect], named_ranks: set[int], owners: Owners) -
         (lambda s: signs.is_bare_signal(s.trace), "the other signals come with no stack"),
         (lambda s: s.source == "command" and is_verdict(s.trace), "the other tests left no trace"),
         (lambda s: s.source == "peer", "the others only lost a connection"),
-        (lambda s: s.gave_up, "the others only gave up waiting"),
         (lambda s: signs.is_survivable(owners, s.trace), "the program could go on after the others"),
         (lambda s: comparable and times[s], "it has the earliest time"),
         (lambda s: not is_build and s.processes > 2 * fewest, "few processes had it, and the many often only follow"),

@@ -129,6 +129,11 @@ def is_bare_signal(trace: Trace) -> bool:
     return trace.kind is Kind.CRASH and not trace.stacks and trace.title.startswith("SIG")
 
 
+def is_bare_kill(trace: Trace) -> bool:
+    details = dict(trace.details)
+    return details.get("reporter") == "shell" and details.get("signal") == "SIGKILL" and "test" not in details
+
+
 def is_sanitizers_abort(trace: Trace) -> bool:
     stacks = trace.stacks if trace.kind is Kind.CRASH and trace.title == "SIGABRT" else ()
     return any((frame.function or "").startswith("__sanitizer::Die") for stack in stacks for frame in stack.frames)

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 
 from viewer.analysis.activity import activity_of, is_main_thread
 from viewer.analysis.diagnostics import own_line
+from viewer.analysis.exits import reporter
 from viewer.analysis.ownership import Owners
 from viewer.analysis.suspects import Standing, Suspect
 from viewer.analysis.wording import numbered
@@ -15,8 +16,12 @@ def with_lead(consequences: list[Suspect], owners: Owners) -> list[Suspect]:
     waiting = [suspect for suspect in consequences if suspect.source == "peer"]
     ranks = {rank for suspect in waiting for rank in suspect.ranks}
     missing = max(ranks, default=0) + 1 - len(ranks)
+    reports = (s for s in consequences if reporter(s.trace) == "launcher" and "signal" not in dict(s.trace.details))
+    exited = {rank for report in reports for rank in report.ranks} - ranks
     first, lead = consequences[0], "the log does not show why"
-    if ranks and 0 < missing <= len(ranks) // 2:
+    if 0 < len(exited) <= len(ranks) // 2:
+        lead = f"look at {numbered('rank', exited)}, which exited without a word"
+    elif ranks and 0 < missing <= len(ranks) // 2:
         lead = f"look at {numbered('rank', set(range(max(ranks))) - ranks)}, which did not report it"
     elif odd := _in_another_collective(waiting, owners):
         first, lead = odd, "most ranks were waiting in another call"

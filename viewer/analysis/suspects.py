@@ -73,6 +73,10 @@ class Suspect:
     def gave_up(self) -> bool:
         return signs.gave_up(self.trace)
 
+    @property
+    def timed_out(self) -> bool:
+        return self.consequence is not None and "timed out" in self.consequence.reason
+
     def take_as_caught(self) -> None:
         self.caught, self.reason = True, "it seems to have been caught and logged, so the program may have gone on"
 
