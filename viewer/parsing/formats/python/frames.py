@@ -1,6 +1,7 @@
 """Reads the frames of one traceback, with their source lines."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import compress, takewhile
 from typing import NamedTuple
@@ -37,7 +38,7 @@ def read_frames(cursor: Cursor, stack: StackDraft) -> None:
             line = classify(text := cursor.own_text or text)
         part = line.part
         if part is _FRAME:
-            texts = text, *takewhile(partial(_goes_on, line.indent), cursor.following())
+            texts = text, *takewhile(_goes_on_from(line.indent), cursor.following())
             frames, starts, wants_source = _read_run(texts)
             stack.extend(frames, compress(cursor.take_with(len(texts) - 1), starts))
             above, wants_arrow = line, True
@@ -70,7 +71,11 @@ def _is_under(indent: int, line: Line) -> bool:
     return 0 < indent < line.indent and line.part not in _NEVER_SOURCE
 
 
-@lru_cache(FRAME_CACHE_SIZE)
+@lru_cache(8)
+def _goes_on_from(indent: int) -> Callable[[str], bool]:
+    return lru_cache(FRAME_CACHE_SIZE)(partial(_goes_on, indent))
+
+
 def _goes_on(indent: int, text: str) -> bool:
     """Whether a line plainly is the next frame, or stands under one."""
     line = classify(text)
