@@ -178,3 +178,21 @@ def test_a_trace_does_not_run_on_into_the_lines_that_follow(path):
     for following, most in ((mess.ordinary(60), 1), (steps, 20)):
         traces = traces_in("\n".join([*lines, *following]) + "\n")
         assert max(trace.last_line for trace in traces) < len(lines) + most
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("python/pytest-timeout", "sanitizer/head-cut-in-a-logger"),
+        ("python/pytest-timeout", "gcc-clang/gcc12-recursion"),
+        ("python/tensorflow-graph", "ucx/symbols"),
+        ("python/torch-compile", "backtrace_symbols/macos"),
+        ("pytest/syntax-error-in-a-test", "ray/macos-symbols"),
+        ("py-spy/locals", "linker/msvc"),
+    ],
+    ids=" then ".join,
+)
+def test_a_stack_with_no_last_line_leaves_the_next_trace_alone(names):
+    first, second = (SAMPLES_FOLDER / f"{name}.log" for name in names)
+    lines = [*lines_of(first), *mess.ordinary(1), *lines_of(second)]
+    assert stacks_in(lines) == sorted(stacks_of(first) + stacks_of(second), key=str)

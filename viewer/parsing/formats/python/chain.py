@@ -40,6 +40,8 @@ FrameReader = Callable[[Cursor, StackDraft], None]
 
 
 def read_chain(cursor: Cursor, frame_reader: FrameReader = read_frames) -> Iterator[Trace]:
+    if "::" in cursor.front and cursor.front.rstrip().endswith(" -"):
+        return  # pytest's summary quotes the first line of a syntax error
     headings = 0
     for text in cursor:
         if classify(text).part is not Part.HEADING:
@@ -57,7 +59,7 @@ def read_chain(cursor: Cursor, frame_reader: FrameReader = read_frames) -> Itera
     severity = Severity.WARNING if before and _was_survived(chain, before) else Severity.ERROR
     if not has_heading and len(chain) == 1 and not chain[0].lines and not chain[0].attached:
         chain[0].role = Role.THREAD
-        # One frame in IPython's or rich's form could be a sentence, and pytest's summary quotes a syntax error's place.
+        # One frame in IPython's or rich's form could be a sentence, and one without a function a quoted place.
         frames = chain[0].frames
         if any(frame.function for frame in frames) if is_plain else len(frames) > 1:
             yield cursor.trace(Kind.DUMP, "Python stack", before.strip(), tuple(chain[0].stacks()), severity=severity)

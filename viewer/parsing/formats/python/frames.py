@@ -52,7 +52,7 @@ def read_frames(cursor: Cursor, stack: StackDraft) -> None:
             stack.amend(line=line.frame.line, source=line.frame.source)
             wants_source = wants_arrow = False
             cursor.take()
-        elif above and _is_under(above.indent, line):
+        elif above and _is_under(above.indent, line) and (wants_source or not cursor.is_foreign):
             if wants_source and stack.frames:
                 stack.frames[-1] = _with_source(stack.frames[-1], line.text)
             wants_source = False
@@ -114,7 +114,7 @@ def _add_other(cursor: Cursor, stack: StackDraft, line: Line, *, wants_source: b
     """Add a line that indentation does not explain, if it is the traceback's."""
     if line.part is Part.OMITTED:
         stack.add(line.frame, cursor.take())
-    elif stack.frames and _DECORATION.match(line.text):
+    elif stack.frames and _DECORATION.match(line.text) and not cursor.is_foreign:
         cursor.take()
     elif wants_source and stack.frames and line.part in (Part.TEXT, Part.NAME):
         stack.frames[-1] = _with_source(stack.frames[-1], line.text)
@@ -125,7 +125,7 @@ def _add_other(cursor: Cursor, stack: StackDraft, line: Line, *, wants_source: b
 
 
 def _is_exception(cursor: Cursor, line: Line) -> bool:
-    if line.part is not Part.NAME:
+    if line.part is not Part.NAME or cursor.is_foreign:  # as `main.cpp: In function` does
         return line.part is Part.EXCEPTION
     for ahead in range(1, _LOOK_AHEAD):
         following = classify(cursor.peek(ahead) or "")

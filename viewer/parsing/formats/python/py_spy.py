@@ -36,7 +36,7 @@ def read(cursor: Cursor) -> Iterator[Trace]:
             field = _VARIABLE_HEADINGS[text]
         elif field and (variable := _VARIABLE.match(text)):
             stacks[-1].amend(**{field: (*getattr(stacks[-1].frames[-1], field)[:100], variable.groups())})
-        elif frame := _frame(text):
+        elif (frame := _frame(text)) and not cursor.is_foreign:
             stacks = stacks or [StackDraft("", Role.THREAD, Language.PYTHON)]
             stacks[-1].add(frame, cursor.log_line)
             field = ""
