@@ -12,7 +12,7 @@ from benchmarks.report import Peer, Report
 from viewer.document.log import LogDocument
 from viewer.logfile.log_file import open_log
 from viewer.model import Trace
-from viewer.parsing.finder import cues
+from viewer.parsing.cues import CUES
 
 
 def run(report: Report) -> None:
@@ -21,7 +21,7 @@ def run(report: Report) -> None:
     counting, indexing, scanning, loading, exporting = best_in_turns(
         lambda: run_process(["wc", "-l", log], runs=1).seconds,
         lambda: best_of(lambda: _scan(log, ()), runs=1),
-        lambda: best_of(lambda: _scan(log, cues()), runs=1),
+        lambda: best_of(lambda: _scan(log, CUES), runs=1),
         lambda: best_of(lambda: traces_of(log), runs=1),
         lambda: run_process(command, runs=1).seconds,
     )

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from viewer.logfile.log_file import log_from_text
-from viewer.parsing.finder import TraceFinder, cues
+from viewer.parsing.cues import CUES
+from viewer.parsing.finder import TraceFinder
 
 SAMPLES_FOLDER = Path(__file__).parents[1] / "samples"
 SAMPLES = sorted(SAMPLES_FOLDER.glob("*/*.log"))
@@ -20,7 +21,7 @@ def sample_text(path):
 def traces_in(text, **options):
     log = log_from_text("sample.log", text, **options)
     finder = TraceFinder(log)
-    traces = [trace for block in log.scan(cues()) for trace in finder.feed(block)] + finder.finish()
+    traces = [trace for block in log.scan(CUES) for trace in finder.feed(block)] + finder.finish()
     log.close()
     return sorted(traces, key=lambda trace: trace.first_line)
 

@@ -8,7 +8,8 @@ from tests.parsing.test_mess import PYTHON, SIGNAL, functions, read
 from viewer.logfile.log_file import open_log
 from viewer.model import Kind
 from viewer.parsing import finder
-from viewer.parsing.finder import TraceFinder, cues
+from viewer.parsing.cues import CUES
+from viewer.parsing.finder import TraceFinder
 from viewer.parsing.formats.crashes import glog
 
 
@@ -27,7 +28,7 @@ def test_a_log_that_arrives_in_pieces_reads_as_the_whole_does_at_every_step(tmp_
         with path.open("ab") as file:
             file.write(data[start : start + step])
         log.refresh()
-        closed += [trace for block in log.scan(cues()) for trace in following.feed(block)]
+        closed += [trace for block in log.scan(CUES) for trace in following.feed(block)]
         so_far = sorted(closed + following.unfinished(), key=lambda trace: trace.first_line)
         expected = traces_in(data[: start + step].decode(errors="replace"))
         assert [trace._replace(path="sample.log") for trace in so_far] == expected

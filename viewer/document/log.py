@@ -173,21 +173,27 @@ class LogDocument(Watched):
         self._publish(loading=True)
 
     def _scan(self) -> None:
-        from viewer.parsing.finder import TraceFinder, cues  # not needed for the first screen
+        from viewer.parsing.cues import CUES  # not needed for the first screen
 
-        finder = self._finder = self._finder or TraceFinder(self.file)
         try:
-            for block in self.file.scan(cues(), self._is_interrupted):
+            for block in self.file.scan(CUES, self._is_interrupted):
                 give_way()
                 self._open_traces = []
-                self._closed_traces += finder.feed(block)
+                self._closed_traces += self._current_finder().feed(block)
                 if self._subscribers and (self.loading or self.file.unscanned_size > LOADING_SIZE):
                     self._report_if_due(partial(self._publish, loading=True))
         except ReplacedError:
             self._text_was_lost = True
         if not (self._is_interrupted() or self._text_was_lost):
-            self._open_traces = [] if self.file.behind else finder.unfinished()
+            self._open_traces = [] if self.file.behind else self._current_finder().unfinished()
             self._read_size = self.file.size
+
+    def _current_finder(self) -> "TraceFinder":
+        if self._finder is None:
+            from viewer.parsing.finder import TraceFinder  # while other processors are already scanning
+
+            self._finder = TraceFinder(self.file)
+        return self._finder
 
     def _publish(self, loading: bool) -> None:
         traces = tuple(sorted(self._closed_traces + self._open_traces, key=attrgetter("first_line")))

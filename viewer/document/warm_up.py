@@ -20,10 +20,10 @@ def warm_up_parsing() -> None:
     """Compiles the patterns of every format."""
     from viewer.logfile.patterns import lasting_patterns
     from viewer.parsing.anchors import find_anchors, parser_of
-    from viewer.parsing.finder import cues
+    from viewer.parsing.cues import CUES
     from viewer.parsing.formats import FORMATS
 
-    lasting_patterns(cues()).database()
+    lasting_patterns(CUES).database()
     find_anchors([""])
     for format in FORMATS:
         parser_of(format)

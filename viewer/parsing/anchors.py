@@ -9,13 +9,11 @@ from itertools import accumulate, chain
 from typing import cast
 
 from viewer.logfile.patterns import lasting_patterns
-from viewer.parsing import clean
 from viewer.parsing.format import Format, Parser
 from viewer.parsing.formats import FORMATS
 from viewer.parsing.lines import Anchor, Anchors, encoded, outline_of
 from viewer.parsing.prefixes import MAX_PREFIX_LENGTH
 
-_CUES = tuple(dict.fromkeys((*(cue for format in FORMATS for cue in format.cues), *clean.CUES)))
 _SIGNS = tuple(sign for format in FORMATS for sign in format.cues + format.hints)
 _SIGN_OWNERS = tuple(position for position, format in enumerate(FORMATS) for _ in format.cues + format.hints)
 _TIGHT_TAG = re.compile(
@@ -27,11 +25,6 @@ _MOST_RECENT = 4096
 _LINES_AT_ONCE = 8192  # their copies then stay in the processor's cache
 
 _recent: dict[str, Anchors] = {}  # by line; a log tends to repeat its traces
-
-
-def cues() -> tuple[str, ...]:
-    """The patterns for `LogFile.scan`."""
-    return _CUES
 
 
 @cache

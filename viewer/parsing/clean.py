@@ -10,13 +10,6 @@ from viewer.parsing import escapes, glued, pasted, torn
 from viewer.parsing.prefixes import MAX_PREFIX_LENGTH, split_prefix
 from viewer.parsing.torn import Rows
 
-# Mess that can hide every cue of a trace is a cue itself.
-CUES = (
-    r"\xc2\xa0 \xc2\xa0|\xc2\xa0(?:\xc2\xa0\xc2\xa0|recent|error:|warning:)",
-    r"(?:error|warning)(?:: \x1b\[0?m|\x1b\[0m|: \\u001b|: #033)",
-    r"\x1b\[3[34]m0x0000",
-)
-
 _SPACES = {"\xa0": " ", "\u202f": " ", "\u2007": " ", "\u200b": "", "\ufeff": "", "\0": ""}
 # A colour code whose escape character was lost, or shown as something else.
 _SPOILT_CODE = r"(?:\^\[|[\ufffd␛←])\[[\d;]*+[mK]|\[\d\d?(?:;\d{1,3})*+m(?!s\])(?:\[K)?|\[m\[K"

@@ -9,11 +9,8 @@ from copy import copy
 from viewer.logfile.log_file import Block, LogFile
 from viewer.model import Kind, Trace
 from viewer.parsing import extent
-from viewer.parsing.anchors import cues
 from viewer.parsing.lines import Lines
 from viewer.parsing.passage import Passage, read_passage, recognise, unread_passage
-
-__all__ = ["TraceFinder", "cues"]
 
 MAX_LINE_SIZE = 1 << 20
 # The top of a log is read even without hits: pasted text is short, and may be mangled so that no cue survives.
