@@ -203,3 +203,10 @@ def test_a_kill_straight_after_a_failure_follows_from_it(line, standing):
 def test_the_rank_that_exited_without_a_word_is_named():
     exits = (death("exited", "launcher", rank=rank, exit_code="1") for rank in (0, 2))
     assert "look at rank 2" in analyse([peer_closed(0), peer_closed(1), *exits]).problems[0].reason
+
+
+def test_an_exception_that_is_logged_without_its_rank_and_raised_again_with_it_is_one_problem():
+    again = exception("KeyError: 7", "fetch a.py:2", "serve a.py:5", MAIN, rank=2, origin="rank 2")
+    (problem,) = analyse([logged("KeyError: 7"), again]).problems
+    assert (problem.origins, problem.occurrences) == ("rank 2", 1)
+    assert len(titles(logged("KeyError: 7", rank=1, origin="rank 1"), again)) == 2

@@ -124,7 +124,7 @@ def promote_unexplained(traces: Sequence[Trace], causes: Sequence[Suspect], cons
         return
     only_caught = all(cause.caught for cause in causes)
     # What gave up waiting after a worker died did not kill it.
-    first_cause = min((cause.indexes[0] if cause.gave_up else -1 for cause in causes), default=len(traces))
+    first_cause = min((cause.indexes[0] if signs.gave_up(cause.trace) else -1 for cause in causes), default=len(traces))
     failed_ranks = {rank for cause in causes for rank in cause.ranks} if all(c.ranks for c in causes) else None
     has_verdicts = any(is_verdict(suspect.trace) for suspect in consequences)
     failed_tests = {_test_number(traces, cause) for cause in causes} if has_verdicts else set()

@@ -27,11 +27,14 @@ def join_retellings(traces: Sequence[Trace], suspects: list[Suspect], owners: Ow
 
 def _join_raised_again(suspects: Sequence[Suspect]) -> Iterator[Suspect]:
     """An exception that is logged and raised again is printed twice, the second time with more callers."""
-    logged = {signs.raise_site(s.trace): s for s in suspects if s.caught}
+    logged = {(s.trace.origin, signs.raise_site(s.trace)): s for s in suspects if s.caught}
     for suspect in suspects if logged else ():
-        first = None if suspect.caught else logged.get(signs.raise_site(suspect.trace))
+        site = None if suspect.caught else signs.raise_site(suspect.trace)
+        # PyTorch puts the rank only before the traceback that ends the process.
+        first = logged.get((suspect.trace.origin, site)) or logged.get(("", site))
         if first and signs.has_more_callers(suspect.trace, first.trace):
             first.absorb([suspect])
+            first.ranks |= suspect.ranks
             first.take_as_uncaught()
             yield suspect
 

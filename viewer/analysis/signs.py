@@ -8,6 +8,7 @@ from viewer.analysis.activity import activity_of
 from viewer.analysis.exits import reporter
 from viewer.analysis.ownership import Owners
 from viewer.analysis.rules import Pieces, read_tables
+from viewer.analysis.wording import without_numbers
 from viewer.model import Kind, Language, Role, Trace
 
 BUILD_KINDS = (Kind.COMPILER, Kind.LINKER)
@@ -81,7 +82,7 @@ def failed_in_clean_up(owners: Owners, trace: Trace) -> bool:
 
 def gave_up(trace: Trace) -> bool:
     """Whether it only says that something else did not answer."""
-    if trace.kind not in (Kind.EXCEPTION, Kind.CRASH) or is_test(trace):
+    if trace.kind not in (Kind.EXCEPTION, Kind.CRASH) or trace.title.startswith("SIG") or is_test(trace):
         return False
     words = _prose(_first_words(trace).partition("\n")[0])
     return any(word in words for word in _GIVING_UP_WORDS)
@@ -89,10 +90,11 @@ def gave_up(trace: Trace) -> bool:
 
 def was_caught(trace: Trace) -> bool:
     """A traceback begins at the frame that caught it, so an uncaught one begins at the program's or thread's start."""
-    outermost = _outermost_python_functions(trace)
+    if not (outermost := _outermost_python_functions(trace)):
+        return False
     reached_top = any(not function or function.startswith(_PYTHON_ENTRIES) for function in outermost)
     reached_top = reached_top or "overrides" in dict(trace.details)  # Hydra cuts the top off, and exits
-    return bool(outermost) and not (reached_top or is_test(trace) or reporter(trace))
+    return not (reached_top or is_test(trace) or reporter(trace))
 
 
 def is_survivable(owners: Owners, trace: Trace) -> bool:
@@ -149,7 +151,7 @@ def reports_kernel_fault(trace: Trace) -> bool:
 
 
 def raise_site(trace: Trace) -> Hashable:
-    return trace.path, trace.origin, trace.title, *(stack.frames[:1] for stack in trace.stacks)
+    return trace.path, without_numbers(trace.title), *(stack.frames[:1] for stack in trace.stacks)
 
 
 def first_exception(trace: Trace) -> Hashable:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from enum import StrEnum, auto
-from functools import cached_property
 
 from viewer.analysis import signs
 from viewer.analysis.activity import deadlock_title, lock_waiters
@@ -68,10 +67,6 @@ class Suspect:
             self.title, self.last_words = without_preamble(report.title), index
         elif signs.is_bare_signal(report) and report.title.split()[:1] != self.trace.title.split()[:1]:
             self.title = f"{report.title}, then {self.title} in its handler"
-
-    @cached_property
-    def gave_up(self) -> bool:
-        return signs.gave_up(self.trace)
 
     @property
     def timed_out(self) -> bool:

@@ -11,7 +11,7 @@ from viewer.model import Trace
 
 
 def demote_waiting(traces: Sequence[Trace], causes: Sequence[Suspect], owners: Owners) -> None:
-    if not (waiting := dict.fromkeys(suspect for suspect in causes if suspect.gave_up)):
+    if not (waiting := dict.fromkeys(suspect for suspect in causes if signs.gave_up(suspect.trace))):
         return
     others = [s for s in causes if s not in waiting and _could_leave_waiting(s, owners)]
     fatal = [suspect for suspect in others if not suspect.caught]

@@ -56,9 +56,11 @@ def listed(items: Sequence[str]) -> str:
 def numbered(noun: str, numbers: Iterable[int]) -> str:
     """`ranks 0-6, 8-1023`"""
     ordered = sorted(set(numbers))
+    if len(ordered) == 1:
+        return f"{noun} {ordered[0]}"
     runs = [[number for _, number in run] for _, run in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0])]
     spans = [f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs]
-    return f"{noun}{'s' * (len(ordered) > 1)} {listed(spans)}"
+    return f"{noun}s {listed(spans)}"
 
 
 def names_of(names: Iterable[str]) -> str:
