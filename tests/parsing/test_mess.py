@@ -504,3 +504,18 @@ def test_frames_further_on_do_not_join_a_stack_that_has_reached_its_start():
     frames = ["    @     0x55d0a1b20110 post()", "    @     0x55d0a1b20220 main", "    @     0x55d0a1b20045 _start"]
     lines = ["*** Check failure stack trace: ***", *frames, *mess.ordinary(2), *frames]
     assert [len(trace.stacks[0].frames) for trace in traces_in("\n".join(lines))] == [3, 3]
+
+
+def test_the_tracebacks_of_other_ranks_and_of_the_launcher_leave_a_worker_s_last_words_alone():
+    lines = [
+        "terminate called after throwing an instance of 'gloo::EnforceNotMet'",
+        "  what():  the sizes differ",
+        "[rank2]: Traceback (most recent call last):",
+        '[rank2]:   File "train.py", line 3, in <module>',
+        "[rank2]: RuntimeError: Connection reset by peer",
+        "Traceback (most recent call last):",
+        '  File "/env/bin/torchrun", line 8, in <module>',
+        "torch.distributed.elastic.multiprocessing.errors.ChildFailedError: ",
+    ]
+    words, peer, summary = traces_in("\n".join(lines))
+    assert (words.title, peer.first_line, summary.first_line) == ("the sizes differ", 2, 5)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import lru_cache
 from operator import itemgetter
 
-from viewer.model import Kind, Role, Trace
+from viewer.model import Kind, Language, Role, Trace
 from viewer.parsing.cursor import shortened
 from viewer.parsing.lines import Lines
 from viewer.parsing.prefixes import is_log_line, split_prefix
@@ -42,9 +42,14 @@ _BARE_TITLES = (
     "Failed check",
     "TensorFlow stack",
 )
+_LAST_WORDS = ("terminate called", "terminating ")  # their process raises nothing in Python afterwards
 _MAX_SEARCHED = 1000
+_KINDS = frozenset((Kind.CRASH, Kind.EXCEPTION, Kind.DUMP, Kind.CHECKER))
 
-KINDS = frozenset((Kind.CRASH, Kind.EXCEPTION, Kind.DUMP, Kind.CHECKER))
+
+def may_follow_error(trace: Trace) -> bool:
+    """The error lines before a launcher's own traceback are those of its workers."""
+    return trace.kind in _KINDS and ("reporter", "launcher") not in trace.details
 
 
 @lru_cache(1024)
@@ -95,11 +100,14 @@ class StrayErrors:
         return bool(self._by_origin)
 
     def before(self, trace: Trace) -> tuple[Lines, list[int]] | None:
+        is_python = trace.kind is Kind.EXCEPTION and all(stack.language is Language.PYTHON for stack in trace.stacks)
         for origin in dict.fromkeys((trace.origin, "")):
             errors = self._by_origin.get(origin, [])
             stop = bisect_left(errors, trace.first_line, key=itemgetter(0))
             reach = MAX_DISTANCE + MAX_GAP * self._stream_count * bool(origin)
             for number, index, stream in reversed(errors[max(0, stop - MAX_DISTANCE) : stop]):
+                if is_python and stream.texts[index].lstrip().startswith(_LAST_WORDS):
+                    continue
                 if number >= trace.first_line - reach and not stream.claimed[index]:
                     has_reason = "what():" in "".join(stream.texts[index + 1 : index + 2])
                     return stream, error_lines(stream, index + 1 + has_reason)

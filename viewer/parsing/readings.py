@@ -30,7 +30,7 @@ class Reading(NamedTuple):
 
     @property
     def lacks_error_lines(self) -> bool:
-        return self.start == self.taken[0] and bool(self.traces) and self.traces[0].kind in lead_in.KINDS
+        return self.start == self.taken[0] and bool(self.traces) and lead_in.may_follow_error(self.traces[0])
 
     def explain(self, stream: Lines, indexes: list[int]) -> None:
         self.traces[0] = lead_in.with_error(self.traces[0], stream, indexes)

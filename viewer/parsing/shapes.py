@@ -18,10 +18,10 @@ _MAX_ECHOES = 16
 
 _FIELD = r"\w[\w.\-/]*+"
 # pytest's margin, the start of a path with a blank in it, the linker naming itself, the repository that GitHub puts
-# before a frame's number when it takes `#1` for an issue, an exception that quotes a trace, and IPython's prompt.
+# before a frame's number when it takes `#1` for an issue, IPython's prompt, and a row of torchrun's table.
 _NOT_A_PREFIX = re.compile(
     r"(?:(?<![\w./-])E|(?<!\S)\.{0,2}/[\w./-]*[A-Za-z]) +$|(?<![\w./-])[\w./-]*\bld(?:\.\w+)?: .*"
-    r"|(?<!\S)[\w-]+/[\w.-]+$|(?<![\w.])[\w.]++(?:(?<=\wError)|(?<=Exception)): +$|\bIn \[0+\]: +$"
+    r"|(?<!\S)[\w-]+/[\w.-]+$|\b(?:In \[0+\]|traceback ): +$"
 )
 
 
@@ -92,7 +92,10 @@ def _shared(prefix: str, following: str) -> str:
     shared = ""
     for position, (part, other) in enumerate(zip(ours, theirs, strict=False)):
         if position % 2:
-            if ("0" in part) != ("0" in other) or (part != other and re.fullmatch(r"[A-Za-z .]*:? *", prefix)):
+            # Such as `TVMError: `, beside another process's line of that shape.
+            is_label = position == len(ours) - 2 and "0" not in part and ours[-1].strip() == ":"
+            is_prose = is_label or re.fullmatch(r"[A-Za-z .]*:? *", prefix)
+            if ("0" in part) != ("0" in other) or (part != other and is_prose):
                 break
         elif position == len(ours) - 1 and other.replace(" ", "").startswith(part.replace(" ", "")):
             return prefix

@@ -22,6 +22,7 @@ FORMATS = (
         last_resort=True,
     ),
     Format("libstdc++", "exits.debug_mode", cues=(r"Objects involved in the op",)),
+    Format("mpi-error", "exits.mpi_error", cues=(r"error occurred in MPI_", r"atal error in P?MPI_")),
     Format(
         "death",
         "exits.death",

@@ -38,6 +38,7 @@ FORMATS = (
             r"#[0-9]+ [^\n]+ from [^ \n]*:[0-9]",
             r"\.(?:dll|exe|pyd)![^\n]* @ ",
             r"watchdog thread terminated with",
+            r"\(0x[0-9a-f]+\) in /|\?\?\?\(0\)",
         ),
     ),
     Format(

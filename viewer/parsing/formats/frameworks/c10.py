@@ -22,6 +22,7 @@ BODY = re.compile(
     r"frame #\d+: (?=(?:(?!frame #).)*(?:\(0x[0-9a-f]+ in |\[0x))"
     r"|(?<!\S)#\d+ (?!\d)(?=\S(?:(?! #\d+ ).)* from \S*:(?:\d+|\?)$)"
     r"|\b[0-9A-F]{16}(?:[0-9A-F]{16}| <unknown symbol address>) (?=\S+!)"
+    r"|(?<![^\s:])\[\d{1,4}\] (?=\?\?\?\(0\)$|[^\[]*?\(0x[0-9a-f]++\) in /)"
 )
 
 # frame #2: c10::Foo::run() + 0x96 (0x7f622d41df86 in /lib/libc10.so)
