@@ -93,7 +93,10 @@ class Lines:
                 return [self.read_part(first, 0, limit)]
             half = count // 2
             return self.read_lines(first, half, limit) + self.read_lines(first + half, count - half, limit)
-        text = self.between(start, stop).decode(errors="replace").removesuffix("\n")
+        data = self.between(start, stop)
+        if data.endswith(b"\n"):
+            del data[-1]
+        text = data.decode(errors="replace")
         if "\r" in text:
             text = text.replace("\r\n", "\n").removesuffix("\r")
         return text.split("\n")

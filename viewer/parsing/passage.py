@@ -96,8 +96,8 @@ def _with_origin(trace: Trace, prefix: str, process: str) -> Trace:
 
 
 def _add_stray_errors(readings: list[Reading], streams: list[Lines]) -> None:
-    if strays := lead_in.StrayErrors(streams):
-        unexplained = (reading for reading in readings if reading.lacks_error_lines)
+    unexplained = [reading for reading in readings if reading.lacks_error_lines]
+    if unexplained and (strays := lead_in.StrayErrors(streams)):
         for reading in sorted(unexplained, key=lambda reading: reading.first_line):
             if (found := strays.before(reading.traces[0])) and found[1] and found[0] is not reading.stream:
                 reading.explain(*found)

@@ -36,16 +36,23 @@ def _frame(text: str) -> Numbered | None:
         # Some programs keep glog's headings over Boost's frames.
         omitted = text.startswith("@ ...") and re.match(r"@ \.\.\. and at least (\d{1,9}) more frames", text)
         return (None, Frame(omitted=int(omitted[1]))) if omitted else boost_frame(text)
-    address, name = f"0x{found[1] or found[2] or 0}", found[3] or ""
+    digits, bare_digits, name = found.groups("")
+    function, file, line, column, module, offset = _place_of(name)
+    return None, Frame(function, file, line, column, f"0x{digits or bare_digits or 0}", module, offset)
+
+
+@lru_cache(FRAME_CACHE_SIZE)
+def _place_of(name: str) -> tuple[str | None, str | None, int | None, int | None, str | None, str | None]:
+    """The function, file, line, column, module and offset, which unlike the address are the same in every process."""
     if name.startswith("(") and "+0x" in name:
         module, _, offset = name.strip("()").rpartition("+")
-        return None, Frame(address=address, module=module or None, offset=offset)
+        return None, None, None, None, module or None, offset
     function, at, location = (
         name[:-1].rpartition(" (") if name[-2:-1].isdigit() and name[-1] == ")" else name.rpartition(" at ")
     )
     if at and ":" in location.replace("::", ""):
-        return None, Frame(known(function), *split_location(location), address)
-    return None, Frame(known(name), None, None, None, address)
+        return known(function), *split_location(location), None, None
+    return known(name), None, None, None, None, None
 
 
 _LAYOUT = Layout(
