@@ -68,20 +68,20 @@ def test_a_trace_gets_its_last_line_after_a_long_silence(prefix):
 
 
 @pytest.mark.parametrize(
-    "lines",
+    ("lines", "start"),
     [
-        [f"222: {line}" for line in PYTHON[:-1]],
-        [f"#{number}  0x0000555555555171 in descend () at tree.c:7" for number in range(70)],
-        job(PYTHON, 400),
+        ([f"222: {line}" for line in PYTHON[:-1]], 2000 - finder.LINES_BEFORE),
+        ([f"#{number}  0x0000555555555171 in descend () at tree.c:7" for number in range(70)], 1948),
+        (job(PYTHON, 400), 500),
     ],
     ids=["cut short", "long", "many ranks"],
 )
-def test_a_passage_is_parsed_once(monkeypatch, lines):
+def test_a_passage_is_parsed_once(monkeypatch, lines, start):
     real, starts = finder.read_passage, []
     monkeypatch.setattr(finder, "PASSAGE_SIZES", (2000, 9000))
     monkeypatch.setattr(finder, "read_passage", lambda *given: starts.append(given[1].numbers[0]) or real(*given))
     assert read([*mess.ordinary(2000), *lines, *mess.ordinary(3000)])
-    assert len(starts) == 2  # the log's head is always read
+    assert starts == [0, start]  # the log's head is always read
 
 
 @pytest.mark.parametrize(
