@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 from viewer.analysis import signs
 from viewer.analysis.ctest import TEST_NUMBER, is_verdict
-from viewer.analysis.exits import reporter
+from viewer.analysis.exits import ADJACENT_LINES, reporter
 from viewer.analysis.suspects import Standing, Suspect
 from viewer.model import Kind, Trace
 
 NEARBY_LINES = 200
 _LINES_PER_RANK = 20
-_ADJACENT_LINES = 5
 
 
 def demote_followers(traces: Sequence[Trace], suspects: Sequence[Suspect]) -> None:
@@ -148,4 +147,4 @@ def _test_number(traces: Sequence[Trace], suspect: Suspect) -> str | None:
 
 def are_adjacent(one: Trace, other: Trace) -> bool:
     gap = max(one.first_line - other.last_line, other.first_line - one.last_line)
-    return one.path == other.path and gap <= _ADJACENT_LINES
+    return one.path == other.path and gap <= ADJACENT_LINES

@@ -10,7 +10,7 @@ from viewer.analysis.ownership import SIGNAL_TRAMPOLINES
 from viewer.model import Kind, Role, Severity, Trace
 
 _NEARBY_LINES = 100
-_ADJACENT_LINES = 5
+ADJACENT_LINES = 5
 _PARALLEL_PROCESSES = 8
 _MOST_TASKS_OF_A_NODE = 1024
 _TASKS = re.compile(r"\b(\d{1,9})(?:-(\d{1,9}))?\b")
@@ -38,7 +38,7 @@ def tasks_in(trace: Trace) -> Iterator[int]:
 
 def is_death_after(trace: Trace, report: Trace) -> bool:
     """Whether a shell says, straight after a trace, that the process died."""
-    is_adjacent = report.first_line - trace.last_line <= _ADJACENT_LINES
+    is_adjacent = report.first_line - trace.last_line <= ADJACENT_LINES
     return is_adjacent and reporter(report) == "shell" and _could_be_same_process(trace, report)
 
 
@@ -86,7 +86,7 @@ class _Deaths:
             if (
                 (is_shell or self._traces[other].kind in _RETOLD_KINDS)
                 # Once a death has been reported, a later report is of another run.
-                and trace.first_line - self._reported_at.get(other, trace.first_line) <= _ADJACENT_LINES
+                and trace.first_line - self._reported_at.get(other, trace.first_line) <= ADJACENT_LINES
                 and _could_be_same_process(self._traces[other], trace)
             ):
                 candidates.append(other)
@@ -109,7 +109,7 @@ class _Deaths:
 
 
 def _same_crash(first: Trace, second: Trace, told_until: int) -> bool:
-    if first.kind is not Kind.CRASH or second.first_line - max(first.last_line, told_until) > _ADJACENT_LINES:
+    if first.kind is not Kind.CRASH or second.first_line - max(first.last_line, told_until) > ADJACENT_LINES:
         return False
     is_within = second.kind is Kind.EXIT and not reporter(second) and second.last_line < first.last_line
     # Of two tellings, the one with a stack is shown.
@@ -149,7 +149,7 @@ def _announces(words: Trace, trace: Trace) -> bool:
     if reporter(words) or trace.first_line - words.last_line > _NEARBY_LINES:
         return False
     if words.kind is Kind.CRASH and not words.stacks:
-        if trace.first_line - words.last_line <= _ADJACENT_LINES and _goes_on(words, trace):
+        if trace.first_line - words.last_line <= ADJACENT_LINES and _goes_on(words, trace):
             return True
         failed = (stack for stack in trace.stacks if stack.role is Role.FAILURE)
         is_handler = any(frame.function in SIGNAL_TRAMPOLINES for stack in failed for frame in stack.frames)
@@ -181,7 +181,7 @@ def _same_death(trace: Trace, report: Trace) -> bool:
         return reported in (None, {"system": "SIGKILL", "": "SIGABRT"}.get(reporter(trace)))
     if trace.kind is Kind.EXCEPTION:
         return reported in (None, signal) or (
-            reported == "SIGABRT" and report.first_line - trace.last_line <= _ADJACENT_LINES
+            reported == "SIGABRT" and report.first_line - trace.last_line <= ADJACENT_LINES
         )
     # Handlers end in abort.
     is_same = reported in (None, signal, "SIGABRT") or (signal is None and reported != "SIGKILL")
